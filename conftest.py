@@ -1,0 +1,26 @@
+"""Settings that every test needs, the notebooks' included."""
+
+import os
+import shutil
+
+import pytest
+from hypothesis import settings
+
+os.environ["COURSEKIT_STILLS"] = "1"  # compare with the stored stills of the explorers
+os.environ["COURSEKIT_PROGRESS"] = "off"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Find a program. Without it a test is skipped on a user's machine, and fails in CI."""
+
+    def find(name):
+        if path := shutil.which(name):
+            return path
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on the PATH")
+
+    return find

@@ -1,0 +1,230 @@
+"""Questions that ask for an expression, a matrix, an equation or a system of equations."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, product
+from typing import Any
+
+import sympy as sp
+
+from coursekit.checking.consequences import consequences
+from coursekit.checking.diagnosis import Slip
+from coursekit.checking.domain import Domain, System
+from coursekit.checking.equivalence import (
+    compare_equations,
+    follows,
+    residual_of,
+    same_value,
+    vanishes_with,
+)
+from coursekit.checking.grammar import Chain
+from coursekit.checking.symbolic import SymbolicQuestion, flat, plain_coordinate, split_label
+from coursekit.checking.verdict import Undecided, Unreadable, Verdict
+from coursekit.checking.vocabulary import collapsed, pretty
+from coursekit.modelling.notation import latex, leaves, name_of, time_order
+
+
+def _has_rates(parts: Sequence[sp.Basic]) -> bool:
+    return any(time_order(leaf) > 0 for part in parts for leaf in leaves(part))
+
+
+def _refuse_collapsed(question: SymbolicQuestion, answer: Any, parts: Sequence[sp.Basic]) -> None:
+    lost_them = _has_rates(flat(question.reference)) and not _has_rates(parts)
+    if lost_them and (name := plain_coordinate(answer, question.vocabulary)):
+        raise collapsed(name)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ExpressionQuestion(SymbolicQuestion):
+    """Asks for an expression or a matrix. See `Question` and `SymbolicQuestion` for the fields."""
+
+    @cached_property
+    def entries(self) -> list[sp.Expr]:
+        """The reference's entries, row by row."""
+        return self.own(self.reference)
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return getattr(self.reference, "shape", (len(self.entries), 1))
+
+    def read(self, answer: Any) -> Iterator[list[Chain]]:
+        """Yield the readings of an answer, without a name that it may have on the left."""
+        return super().read(split_label(answer)[1])
+
+    def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
+        values = [chain[-1] for chain in chains]
+        if len(values) > 1 and any(isinstance(value, sp.MatrixBase) for value in values):
+            raise Unreadable("Give one matrix, as a list of its rows.")
+        value = values[0] if len(values) == 1 else sp.ImmutableMatrix(values)
+        shape = getattr(value, "shape", (1, 1))
+        if shape != self._shape and not (1 in shape and shape[::-1] == self._shape):
+            wanted = (
+                "one expression"
+                if self._shape == (1, 1)
+                else "a {} by {} matrix".format(*self._shape)
+            )
+            raise Unreadable(f"Give {wanted}. This has {shape[0]} by {shape[1]} entries.", "shape")
+        entries = [self.expanded(entry) for entry in flat(value)]
+        domain, reading = self.domain(*entries, *self.entries), latex(value)
+
+        def wrong_places(expected: Sequence[sp.Expr]) -> list[int]:
+            pairs = enumerate(zip(entries, expected, strict=True))
+            return [i for i, (theirs, ours) in pairs if not same_value(theirs, ours, domain)]
+
+        if not (places := wrong_places(self.entries)):
+            return Verdict("correct", "This equals the reference everywhere.", reading=reading)
+        if not explain:
+            return Verdict("incorrect")
+        if isinstance(answer, sp.Basic) and entries[0].is_zero:
+            _refuse_collapsed(self, answer, entries)
+        for mistake in self.mistakes:
+            if not wrong_places(self.own(mistake.answer)):
+                return Verdict("incorrect", mistake.message, mistake.id, reading)
+        place = places[0]
+        slip, message = Slip(
+            entries[place], self.entries[place], domain, self.described, False
+        ).diagnose()
+        if len(entries) > 1:
+            row, column = divmod(place, self._shape[1])
+            where = f"entry {place + 1}" if 1 in shape else f"row {row + 1}, column {column + 1}"
+            message = f"The first difference is in {where}. {message}"
+        return Verdict("incorrect", message, slip, reading)
+
+    def details(self) -> str:
+        """Return the symbols, and how to answer."""
+        kind = (
+            "an expression" if self._shape == (1, 1) else "a {} by {} matrix".format(*self._shape)
+        )
+        return f"{self._symbol_table()} *Answer with {kind}, in SymPy or as text in quotes.*"
+
+    def stated_answer(self) -> str:
+        """Return the reference."""
+        return f"$${latex(self.reference)}$$"
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class EquationQuestion(SymbolicQuestion):
+    """Asks for an equation, or a list of them, each linear in its unknown.
+
+    Parameters
+    ----------
+    either_way
+        Names of forces whose drawn direction is free; by default the model's constraint forces.
+        For the other fields see `Question` and `SymbolicQuestion`.
+    """
+
+    either_way: Sequence[str] | None = None
+
+    @cached_property
+    def residuals(self) -> list[sp.Expr]:
+        """The reference's equations, as expressions that equal zero."""
+        return [residual_of(equation) for equation in self.own(self.reference)]
+
+    def systems(self, residuals: Sequence[sp.Expr], domain: Domain) -> list[System]:
+        """Return the equations once for each way of drawing the constraint forces."""
+        contacts = [contact.name for contact in getattr(self.model, "contacts", ())]
+        names = contacts if self.either_way is None else self.either_way
+        used = {leaf for residual in residuals for leaf in leaves(residual)}
+        forces = sorted((leaf for leaf in used if name_of(leaf) in names), key=str)
+        choices = product(*([force, -force] for force in forces))
+        swaps = [dict(zip(forces, choice, strict=True)) for choice in choices]
+        return [System([r.xreplace(swap) for r in residuals], domain) for swap in swaps]
+
+    def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
+        sides = [pair for chain in chains for pair in pairwise(chain if chain[1:] else [*chain, 0])]
+        rows = [row for left, right in sides for row in _rows(left, right)]
+        reading = r",\quad ".join(f"{latex(left)} = {latex(right)}" for left, right in rows)
+        theirs = [self.expanded(left - right) for left, right in rows]
+        domain = self.domain(*theirs, *self.residuals)
+        if len(chains) == 1 == len(chains[0]) and theirs[0].is_number and theirs[0] != 0:
+            raise Unreadable("This is a number, and the question asks for an equation.")
+        if not any(map(leaves, theirs)) and not any(theirs):
+            outcomes, systems = ["incomplete"], []
+        else:
+            _refuse_collapsed(self, answer, theirs)
+            systems = self.systems(self.residuals, domain)
+            outcomes = [compare_equations(theirs, system) for system in systems]
+        if "same" in outcomes:
+            return Verdict("correct", "This says the same as the reference.", reading=reading)
+        if not explain:
+            return Verdict("incorrect")
+        if "false" in outcomes and len(chains) == 1 == len(chains[0]) == len(self.residuals):
+            self._refuse_one_side(theirs[0], systems[0])
+        verdict = self._explain(theirs, systems, outcomes, domain)
+        verdict.reading = reading
+        if self.model and set(outcomes) == {"false"} and len(theirs) == len(self.residuals):
+            text, verdict.draw = consequences(theirs, self.residuals, self.model)
+            verdict.message = f"{verdict.message} {text}".strip()
+        return verdict
+
+    def _refuse_one_side(self, expr: sp.Expr, reference: System) -> None:
+        """Ask for the rest, if a bare expression is one side of a right equation."""
+        (equation,) = self.own(self.reference)
+        others = [
+            reference.domain.leaves[reference.unknowns[0]],
+            *(equation.args if equation.is_Equality else ()),
+        ]
+        if any(follows(expr - other, reference) for other in others):
+            raise Unreadable("This is only one side. Write a whole equation, with = or sp.Eq.")
+
+    def _explain(
+        self, theirs: list[sp.Expr], systems: list[System], outcomes: list[str], domain: Domain
+    ) -> Verdict:
+        if "degenerate" in outcomes:
+            system = systems[outcomes.index("degenerate")]
+            name = pretty(next(filter(None, (vanishes_with(r, system) for r in theirs))))
+            text = f"Every term shares a factor in {name}, so at times this says only 0 = 0. Divide it out."
+            return Verdict("incorrect", text, "common-factor")
+        if "incomplete" in outcomes:
+            if len(self.residuals) == 1:
+                return Verdict(
+                    "incorrect", "This holds for any motion at all, so it says nothing.", "trivial"
+                )
+            text = f"What you have is true, but {len(self.residuals)} independent equations are needed."
+            return Verdict("incorrect", text, "missing-equation")
+        for mistake in self.mistakes:
+            for system in self.systems([residual_of(e) for e in self.own(mistake.answer)], domain):
+                try:
+                    if system.unknowns and compare_equations(theirs, system) == "same":
+                        return mistake.verdict()
+                except Undecided:
+                    continue
+        holds = [[follows(residual, system) for residual in theirs] for system in systems]
+        if all(map(any, zip(*holds, strict=True))):
+            text = (
+                "Each equation is right for some direction of the constraint force, but not for the "
+                "same one. By the third law it acts on the two bodies in opposite directions."
+            )
+            return Verdict("incorrect", text, "third-law")
+        findings = []
+        for system, row in zip(systems, holds, strict=True):
+            place = row.index(False)
+            mine = {name_of(leaf) for leaf in leaves(theirs[place])}
+            nearest = min(system.formulas, key=lambda formula: len(formula.names ^ mine))
+            slip, text = Slip(theirs[place], nearest.expr, domain, self.described, True).diagnose()
+            text = f"Look at equation {place + 1}. {text}" if len(theirs) > 1 else text
+            findings.append((-sum(row), slip in (None, "limiting-case", "dimension"), slip, text))
+        *_, slip, text = min(findings, key=lambda finding: finding[:2])
+        return Verdict("incorrect", text, slip)
+
+    def details(self) -> str:
+        """Return the symbols, and how to answer."""
+        count = len(self.residuals)
+        kind = "an equation" if count == 1 else f"a list of {count} equations"
+        return f"{self._symbol_table()} *Answer with {kind}, as `sp.Eq` or as text in quotes.*"
+
+    def stated_answer(self) -> str:
+        """Return the reference."""
+        equations = (e if e.is_Equality else sp.Eq(e, 0) for e in flat(self.reference))
+        return "\n\n".join(f"$${latex(equation)}$$" for equation in equations)
+
+
+def _rows(left: Any, right: Any) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Split an equation between two vectors into its rows."""
+    lefts, rights = flat(left), flat(right)
+    if rights == [0]:
+        rights *= len(lefts)
+    if len(lefts) != len(rights):
+        raise Unreadable("The two sides of this equation have different numbers of entries.")
+    return list(zip(lefts, rights, strict=True))

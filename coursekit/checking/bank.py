@@ -1,0 +1,40 @@
+"""Find the workbook's questions. Each lesson's are in one file, loaded when first needed."""
+
+import runpy
+from functools import cache
+from pathlib import Path
+
+from coursekit.checking.question import Question
+from coursekit.errors import CoursekitError, suggestion
+from coursekit.workspace import workbook
+
+
+def _files() -> list[Path]:
+    return sorted((workbook() / "exercises" / "bank").glob("[0-9]*.py"))
+
+
+@cache
+def questions_of(lesson: str) -> list[Question]:
+    """Return the questions of a lesson, such as "03-free-body-elimination"."""
+    return list(
+        runpy.run_path(str(workbook() / "exercises" / "bank" / f"{lesson}.py"))["QUESTIONS"]
+    )
+
+
+def lessons() -> dict[str, list[Question]]:
+    """Return every question, by lesson, in the order of the course."""
+    return {path.stem: questions_of(path.stem) for path in _files()}
+
+
+def find(question_id: str) -> tuple[str, Question]:
+    """Return the lesson and the question with this id."""
+    # Loading a file builds its models, so first try those that mention the id.
+    for path in sorted(_files(), key=lambda p: f'id="{question_id}"' not in p.read_text("utf-8")):
+        for question in questions_of(path.stem):
+            if question.id == question_id:
+                return path.stem, question
+    known = [question.id for questions in lessons().values() for question in questions]
+    raise CoursekitError(
+        f"There is no exercise {question_id!r}.{suggestion(str(question_id), known)} "
+        "Each worksheet shows the ids of its exercises."
+    )

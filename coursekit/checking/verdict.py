@@ -1,0 +1,69 @@
+"""What a check concludes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from coursekit.display import ShownOnce, literal, shell, show_markdown
+from coursekit.errors import CoursekitError
+
+Status = Literal["correct", "incorrect", "unattempted", "unreadable", "undecided"]
+_HEADINGS = {
+    "correct": "✅ **Correct.**",
+    "incorrect": "❌ **Not yet.**",
+    "unattempted": "⬜ **Unattempted.**",
+    "unreadable": "✏️ **Unreadable.**",
+    "undecided": "❔ **Undecided.**",
+}
+
+
+@dataclass
+class Verdict(ShownOnce):
+    """The outcome of a check.
+
+    Attributes
+    ----------
+    status
+        "correct", "incorrect", "unattempted", "unreadable" or "undecided".
+    message
+        The feedback, in plain text.
+    mistake
+        A short id where the mistake is recognised, else None.
+    reading
+        How the answer was read, in LaTeX.
+    line
+        After `check_working`, the number of the first line at fault.
+    """
+
+    status: Status
+    message: str = ""
+    mistake: str | None = None
+    reading: str = field(default="", repr=False)
+    line: int | None = field(default=None, repr=False)
+    link: str = field(default="", repr=False)
+    draw: Callable[[], None] | None = field(default=None, repr=False, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+    def _show(self) -> None:
+        parts = [f"{_HEADINGS[self.status]} {literal(self.message)} {self.link}".strip()]
+        plain = f"{self.status}: {self.message}"
+        if self.reading:
+            parts.append(rf"Read as: $\displaystyle {self.reading}$")
+            plain += f"\nRead as: {self.reading}"
+        show_markdown("\n\n".join(parts), plain)
+        if self.draw and shell():
+            self.draw()
+
+
+class Unreadable(CoursekitError):
+    """The answer is not yet something that can be right or wrong."""
+
+    def __init__(self, message: str, mistake: str | None = None) -> None:
+        super().__init__(message)
+        self.mistake = mistake
+
+
+class Undecided(CoursekitError):
+    """The answer cannot be settled within the checker's limits."""

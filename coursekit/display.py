@@ -1,0 +1,54 @@
+"""Show text and pictures in a notebook, or print the text anywhere else."""
+
+import re
+import sys
+from typing import Any
+
+
+def shell() -> Any:
+    """Return the running Jupyter kernel's shell, or None outside a notebook."""
+    ipython = sys.modules.get("IPython")
+    running = ipython.get_ipython() if ipython else None
+    return running if hasattr(running, "kernel") else None
+
+
+def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
+    """Display a MIME bundle; outside a notebook, print its plain text."""
+    if shell() is None:
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+        # A Windows console may have no θ.
+        print(bundle["text/plain"].encode(encoding, "replace").decode(encoding))
+        return
+    from IPython.display import display
+
+    display(bundle, metadata=metadata, raw=True)
+
+
+def show_markdown(markdown: str, plain: str | None = None) -> None:
+    """Display Markdown with maths between dollar signs."""
+    publish({"text/markdown": markdown, "text/plain": plain or markdown})
+
+
+def literal(text: str) -> str:
+    """Return Markdown that shows `text` as it is, whatever a user typed into it."""
+    # Jupyter looks for maths before it reads any escape, so a dollar becomes its wide twin.
+    flat = " ".join(text.replace("$", "\uff04").replace("\\", "\u29f5").split())
+    return re.sub(r"[*`\[\]<>&~|#]|(?<!\w)_|_(?!\w)", lambda mark: f"&#{ord(mark[0])};", flat)
+
+
+class ShownOnce:
+    """A result that displays itself when made, and so not again as the cell's last value."""
+
+    _shown_in: int | None = None
+
+    def _show(self) -> None:
+        raise NotImplementedError
+
+    def show(self) -> None:
+        """Display this now."""
+        self._show()
+        self._shown_in = getattr(shell(), "execution_count", None)
+
+    def _ipython_display_(self) -> None:
+        if self._shown_in is None or self._shown_in != getattr(shell(), "execution_count", None):
+            self._show()

@@ -1,0 +1,80 @@
+"""The workbook's plot style, and figures shown with their alt text."""
+
+import os
+from base64 import b64encode
+from html import escape
+from io import BytesIO
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.figure import Figure
+from PIL import Image
+
+from coursekit.display import publish
+from coursekit.drawing.palette import CURVES, DASHES, light
+
+DPI = 130
+
+
+def use_style() -> None:
+    """Give matplotlib the workbook's look: large type, and curves that differ in more than hue."""
+    dashes = [(0, pattern) if pattern else "-" for pattern in DASHES]
+    style: Any = {
+        "axes.prop_cycle": cycler(color=[light(role) for role in CURVES])
+        + cycler(linestyle=dashes),
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": "medium",
+        "figure.constrained_layout.use": True,
+        "figure.figsize": (7.5, 3.2),
+        "font.size": 11,
+        "grid.color": "#e6e6e6",
+        "legend.edgecolor": "none",
+        "lines.linewidth": 2.0,
+    }
+    mpl.rcParams.update(style)
+
+
+def stills_only() -> bool:
+    """Tell whether the notebook is being run for its stored outputs, with nobody to click."""
+    return os.environ.get("COURSEKIT_STILLS") == "1"
+
+
+def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the data and metadata with which a notebook shows `figure`."""
+    full, small = BytesIO(), BytesIO()
+    figure.savefig(full, format="png", dpi=DPI, facecolor="white")
+    # A palette makes line art a third of the size, which keeps the stored lessons small.
+    image = (
+        Image.open(full)
+        .convert("RGB")
+        .quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+    )
+    image.save(small, "png", optimize=True)
+    png, width = b64encode(small.getvalue()).decode(), round(figure.get_figwidth() * 96)
+    data = {"image/png": png, "text/plain": alt}
+    if not stills_only():  # JupyterLab takes alt text from HTML alone
+        source = f"data:image/png;base64,{png}"
+        data["text/html"] = f'<img src="{source}" width="{width}" alt="{escape(alt)}">'
+    return data, {"image/png": {"width": width, "alt": alt}}
+
+
+def show_figure(alt: str, figure: Figure | None = None) -> None:
+    """Show a figure, by default pyplot's current one, with a description for screen readers.
+
+    Parameters
+    ----------
+    alt
+        A sentence that says what the figure shows.
+    figure
+        A matplotlib figure.
+    """
+    if figure is None or figure.canvas.manager is not None:
+        from matplotlib import pyplot
+
+        figure = figure or pyplot.gcf()
+        pyplot.close(figure)
+    publish(*figure_bundle(figure, alt))

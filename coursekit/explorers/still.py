@@ -1,0 +1,136 @@
+"""A view without a browser: as a figure, a GIF or a table."""
+
+import csv
+from collections.abc import Mapping
+from io import BytesIO, StringIO
+from typing import Any
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from coursekit.drawing.painter import framed, paint
+from coursekit.drawing.palette import light
+from coursekit.drawing.scene import at_frame
+from coursekit.errors import CoursekitError
+from coursekit.explorers import axes
+from coursekit.explorers.view import View, plain
+
+WIDTH, SCENE_HEIGHT, LINE_HEIGHT = 8.8, 2.7, 0.42  # inches
+FORMATS = (".csv", ".gif", ".pdf", ".png", ".svg")
+
+
+class Still:
+    """A figure of a view: the scene and its readouts, above the plots."""
+
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self._shapes = [*view.scene.shapes, *(view.forces or [])] if view.scene else []
+        scene = SCENE_HEIGHT if view.scene else 0.0
+        lines = LINE_HEIGHT * len(view.readouts)
+        rows = (len(view.plots) + 1) // 2
+        height = scene + lines + rows * axes.SIZE[1]
+        self.figure = Figure(figsize=(WIDTH, height), layout="none")
+        self._stage = self.figure.add_axes((0, 1 - scene / height, 1, max(scene / height, 1e-3)))
+        self._stage.set_axis_off()
+        self._lines = [
+            self.figure.text(0.5, 1 - (scene + (i + 0.6) * LINE_HEIGHT) / height, "", ha="center")
+            for i in range(len(view.readouts))
+        ]
+        self._cursors = []
+        for i, plot in enumerate(view.plots):
+            left, bottom, wide, tall = axes.FRAME
+            column = 0.5 if i == len(view.plots) - 1 and i % 2 == 0 else i % 2
+            row, share = rows - 1 - i // 2, axes.SIZE[1] / height
+            ax = self.figure.add_axes(
+                ((column + left) / 2, (row + bottom) * share, wide / 2, tall * share)
+            )
+            axes.draw_plot(ax, plot, axes.limits(plot, (), None))
+            for curve, style in zip(plot.curves, axes.styles(plot), strict=True):
+                if np.size(curve.x) == len(view.t) > 1 and not (curve.dots or curve.guide):
+                    self._cursors.append((ax.plot([], [], "o", c=light(style[0]))[0], curve))
+        self.seek(len(view.t) // 6)
+
+    def seek(self, frame: int) -> None:
+        """Show one frame."""
+        if self._shapes:
+            self._stage.clear()
+            box = framed(self._shapes, WIDTH * 72 / 13, SCENE_HEIGHT * 72 / 13)
+            paint(self._stage, self._shapes, box, frame, size=13)
+        for text, line in zip(self._lines, self.view.readouts, strict=True):
+            parts = [p if isinstance(p, str) else _number(at_frame(p, frame)) for p in line]
+            text.set(
+                text=" ".join(parts).replace("$+$ \u2212", "$-$ "), size=12, math_fontfamily="cm"
+            )
+        for marker, curve in self._cursors:
+            marker.set_data([curve.x[frame]], [curve.y[frame]])
+
+    def gif(self) -> bytes:
+        """Return one pass as a GIF, at 15 frames a second and no longer than 6 seconds."""
+        self.figure.set_dpi(80)
+        canvas = FigureCanvasAgg(self.figure)
+        moving = [self._stage, *self._lines, *(marker for marker, _ in self._cursors)]
+        for artist in moving:
+            artist.set_animated(True)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        background = np.array(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+        count = round(15 * min(self.view.playing_time, 6))
+        images = []
+        for frame in np.linspace(0, len(self.view.t) - 1, count).round().astype(int):
+            self.seek(frame)
+            pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
+            pixels[:] = background
+            for artist in moving:
+                self.figure.draw_artist(artist)
+            images.append(
+                Image.fromarray(pixels).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)
+            )
+        file = BytesIO()
+        images[0].save(file, "gif", save_all=True, append_images=images[1:], duration=67, loop=0)
+        return file.getvalue()
+
+
+def _number(value: float) -> str:
+    return f"{value:.3g}".replace("-", "\u2212")
+
+
+def table(columns: Mapping[str, Any]) -> bytes:
+    """Return columns as CSV. The byte-order mark makes Excel read the units as UTF-8."""
+    text = StringIO()
+    writer = csv.writer(text)
+    # A spreadsheet would run a header that starts like a formula.
+    writer.writerow(f"'{name}" if name.startswith(tuple("=+-@")) else name for name in columns)
+    data = [np.ravel(column).tolist() for column in columns.values()]
+    for i in range(max(map(len, data))):
+        writer.writerow(column[i] if i < len(column) else "" for column in data)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _columns(view: View) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for plot in view.plots:
+        for curve in (curve for curve in plot.curves if not curve.guide):
+            name = plain(plot.x_label)
+            if not np.array_equal(columns.get(name, curve.x), curve.x):
+                name = plain(f"{plot.x_label} for {curve.label or plot.y_label}")
+            columns[name] = curve.x
+            columns[plain(f"{plot.y_label}: {curve.label}" if curve.label else plot.y_label)] = (
+                curve.y
+            )
+    return columns | {f"{bar.label} ({bar.unit})": bar.values for bar in view.bars}
+
+
+def render(view: View, suffix: str) -> bytes:
+    """Return the content of a file that ends in `suffix`."""
+    if suffix not in FORMATS:
+        raise CoursekitError(f"End the file's name with one of {', '.join(FORMATS)}.")
+    if suffix == ".csv":
+        if not (columns := _columns(view)):
+            raise CoursekitError("This explorer plots no numbers. Save it as a figure instead.")
+        return table(columns)
+    if suffix == ".gif":
+        return Still(view).gif()
+    file = BytesIO()
+    Still(view).figure.savefig(file, format=suffix[1:], dpi=200, facecolor="white")
+    return file.getvalue()

@@ -1,0 +1,1 @@
+"""Turn the workbook and its models into other things: stored notebooks, and programs."""

@@ -1,0 +1,1 @@
+"""Integrate a model's equations, once or for many parameter values."""

@@ -1,0 +1,200 @@
+"""Integrate a model from one break in its inputs to the next."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy.integrate import ODEintWarning, odeint
+
+from coursekit.errors import CoursekitError, ModelError, SimulationError
+from coursekit.modelling.model import Model
+from coursekit.modelling.quantities import Parameter, Value
+from coursekit.modelling.signals import Piece, Signal, finite_number
+from coursekit.simulation.compiled import Compiled, compiled
+from coursekit.simulation.run import Run
+from coursekit.simulation.start import initial_state
+
+MAX_SAMPLES = 5_000_000
+
+
+def simulate(
+    model: Model,
+    t_end: float,
+    values: Mapping[Any, Any] | None = None,
+    initial: Mapping[Any, float] | None = None,
+    *,
+    rtol: float = 1e-11,
+    samples: int = 1001,
+    max_steps: int = 2_000_000,
+) -> Run:
+    """Integrate a model's equations of motion from t = 0.
+
+    Parameters
+    ----------
+    model
+        A mechanism from the catalogue, or a model of your own.
+    t_end
+        The end time, in seconds.
+    values
+        Parameters that differ from the defaults: numbers, signals such as `step`, or any
+        function of time. The solver restarts at a signal's jumps. It cannot know those of a
+        plain function, so it looks at one at least a thousand times in the run.
+    initial
+        Positions and speeds at t = 0, such as ``{"theta": 0.5, "theta_dot": 2.0}``.
+        One left out is 0, or follows from the constraints.
+    rtol
+        The relative error allowed in each step.
+    samples
+        How many evenly spaced times to report. This does not set the accuracy.
+    max_steps
+        The solver gives up when it needs more than this many steps, shared evenly among the
+        samples.
+
+    Returns
+    -------
+    Run
+        ``run.t``, ``run["theta"]`` and ``run.energy``.
+
+    Examples
+    --------
+    >>> import coursekit as ck
+    >>> run = ck.simulate(ck.mechanisms.crank_slider(), t_end=0.5, initial={"theta": 0.5})
+    >>> round(float(run["theta"][-1]), 4)
+    7.6453
+    """
+    code = compiled(model)
+    times = sample_times(t_end, samples, rtol)
+    chosen = {
+        p.name: value if isinstance(value, float | Signal) else _guarded(p, value)
+        for p, value in zip(model.parameters, model.resolve(values).values(), strict=True)
+    }
+    sampled = {p.name: _sample(p, chosen[p.name], times) for p in model.parameters}
+    at_start = [value if isinstance(value, float) else value[0] for value in sampled.values()]
+    state = [*initial_state(model, initial, at_start), 0.0, 0.0]  # then energy supplied and lost
+
+    inputs = {name for name, value in chosen.items() if not isinstance(value, float)}
+    rates = code.rates("math", code.potential_moves(inputs))
+    unknown_jumps = any(not isinstance(chosen[name], Signal) for name in inputs)
+    longest = times[-1] / 1000 if unknown_jumps else 0.0
+    states = np.empty((len(times), len(state)))
+    for start, stop, inside in segments(chosen.values(), times):
+        pieces = [v.piece(start) if isinstance(v, Signal) else v for v in chosen.values()]
+        derivative = _derivative(code, rates, pieces, cure=100 / times[-1])
+        grid = np.concatenate([[start], times[inside], [stop]])
+        path = _integrate(derivative, state, grid, rtol, longest, max(500, max_steps // len(times)))
+        states[inside], state = path[1:-1], path[-1]
+    states[-1] = state
+    return Run(model, times, states.T, sampled)
+
+
+def sample_times(t_end: Any, samples: Any, rtol: Any) -> np.ndarray:
+    """Check the settings of a run, and return the times to report."""
+    if (end := finite_number("t_end", t_end)) <= 0:
+        raise ModelError(f"t_end must be greater than zero, but it is {end:g}.")
+    if not isinstance(samples, Integral) or not 2 <= int(samples) <= MAX_SAMPLES:
+        raise ModelError(f"samples must be a whole number from 2 to {MAX_SAMPLES:,}.")
+    if not 1e-13 <= finite_number("rtol", rtol) <= 0.1:
+        raise ModelError(f"rtol must lie between 1e-13 and 0.1, but it is {rtol:g}.")
+    return np.linspace(0.0, end, int(samples))
+
+
+def segments(values: Iterable[Value], times: np.ndarray) -> list[tuple[float, float, slice]]:
+    """Cut the run at the signals' breaks: (start, stop, the samples from start up to stop)."""
+    end = float(times[-1])
+    breaks = {at for value in values if isinstance(value, Signal) for at in value.breaks}
+    edges = [0.0, *sorted(at for at in breaks if 0 < at < end), end]
+    return [(a, b, slice(*np.searchsorted(times, (a, b)))) for a, b in pairwise(edges)]
+
+
+def _guarded(parameter: Parameter, function: Any) -> Callable[[float], float]:
+    """Wrap a user's function of time, so that a bad result names the input and the time."""
+
+    def value_at(time: float) -> float:
+        try:
+            return parameter.checked(function(time))
+        except Exception as error:
+            cause = error if isinstance(error, CoursekitError) else repr(error)
+            message = f"The function given for {parameter.name} fails at t = {time:.4g} s: {cause}"
+            raise ModelError(message) from error
+
+    return value_at
+
+
+def _sample(parameter: Parameter, value: Value, times: np.ndarray) -> Any:
+    if isinstance(value, float):
+        return value
+    if not isinstance(value, Signal):
+        return np.array([value(time) for time in times.tolist()])
+    sampled = value(times)
+    parameter.checked(sampled.min())
+    return sampled
+
+
+def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float) -> Any:
+    """Return dy/dt as a function of (t, y), on a stretch where every input is smooth."""
+    n = len(code.q)
+    if code.is_explicit and not any(map(callable, pieces)):
+
+        def fast(time: float, state: np.ndarray) -> Any:
+            position, speed, _, _ = state.tolist()
+            return rates(time, position, speed, *pieces)
+
+        return fast
+
+    def general(time: float, state: np.ndarray) -> Any:
+        now = [piece(time) if callable(piece) else piece for piece in pieces]
+        numbers = rates(time, *state[:-2].tolist(), *now)
+        if code.is_explicit:
+            return numbers
+        unknowns, powers = code.solve(numbers, state[n:-2], cure)
+        return np.concatenate([state[n:-2], unknowns[:n], powers])
+
+    return general
+
+
+def _integrate(
+    derivative: Any, state: Any, grid: np.ndarray, rtol: float, longest: float, steps: int
+) -> np.ndarray:
+    """Return the state at each time of `grid`, or say why the integration cannot get there."""
+    # LSODA refuses to start towards a time that only rounding separates from the start.
+    grid[grid - grid[0] < 1e-13 * grid[-1]] = grid[0]
+    if grid[-1] == grid[0]:
+        return np.tile(state, (len(grid), 1))
+    try:
+        with warnings.catch_warnings(), np.errstate(all="ignore"):
+            warnings.simplefilter("ignore", ODEintWarning)
+            path, report = odeint(
+                derivative,
+                state,
+                grid,
+                tfirst=True,
+                rtol=rtol,
+                atol=rtol * 1e-2,
+                tcrit=grid[-1:],
+                hmax=longest,
+                mxstep=steps,
+                full_output=True,
+            )
+    except CoursekitError:
+        raise
+    except (ArithmeticError, ValueError, TypeError) as error:
+        raise SimulationError(
+            f"The equations stopped having a value during the run ({error}). The motion has "
+            "probably run away, or reached a position that the geometry does not allow."
+        ) from error
+    finite = np.isfinite(path).all(axis=1) & (np.abs(path).max(axis=1) < 1e100)
+    if report["message"] == "Integration successful." and finite.all():
+        return np.asarray(path)
+    arrived = finite[1:] & ((report["tcur"] >= grid[1:]) | (grid[1:] == grid[0]))
+    last = int(np.argmin(arrived))
+    if np.abs(path[last, :-2]).max() > 1e12 or not finite[last + 1]:
+        cause = "the motion grows without limit. Check the signs of the stiffness and the damping"
+    else:
+        cause = (
+            "the solver needs too many steps. The motion may be running away, a force may keep "
+            "switching, or t_end may be far too long for so fast a system"
+        )
+    raise SimulationError(f"The simulation stopped near t = {grid[last]:.4g} s: {cause}.")

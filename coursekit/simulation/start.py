@@ -1,0 +1,116 @@
+"""Complete the initial state, and check that the model can move from it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.linalg import null_space
+from scipy.optimize import least_squares
+
+from coursekit.errors import ModelError
+from coursekit.modelling.model import Model, by_name
+from coursekit.modelling.notation import name_of, time_order
+from coursekit.modelling.signals import Signal, finite_number
+from coursekit.simulation.compiled import compiled
+from coursekit.simulation.run import Run
+
+
+def initial_state(
+    model: Model, initial: Mapping[Any, Any] | None, parameters: Sequence[float]
+) -> list[float]:
+    """Return positions then speeds. One left out is 0, or follows from the constraints."""
+    code = compiled(model)
+    names = [name_of(leaf) for leaf in [*code.q, *code.speeds]]
+    driven = {v.name: v.symbol for v in model.outputs if time_order(v.symbol) in (0, 1)}
+    given = by_name(initial, "initial", "position or speed", [*names, *driven])
+    given = {name: finite_number(f"The initial {name}", value) for name, value in given.items()}
+    state = np.array([given.get(name, 0.0) for name in names])
+
+    for order in (0, 1):
+        asked = [name for name in given if name in driven and time_order(driven[name]) == order]
+        if not asked and not model.constraints:
+            continue
+        block = range(order * len(code.q), (order + 1) * len(code.q))
+
+        def errors(trial: np.ndarray, order: int = order, asked: list[str] = asked) -> np.ndarray:
+            point = (0.0, *trial, *parameters)
+            misses = [code.function_for(driven[name])[0](*point) - given[name] for name in asked]
+            bonds = code.unpack(code.rates("numpy")(*point))[3 + order] if model.constraints else []
+            return np.array([*misses, *bonds], dtype=float)
+
+        if not _satisfy(errors, state, [i for i in block if names[i] not in given]):
+            stated = ", ".join(f"{name} = {value:g}" for name, value in given.items())
+            raise ModelError(
+                f"No {['position', 'speed'][order]} of the mechanism fits its constraints with "
+                f"{stated or 'these values'}. Change an initial value, or leave it out so that it "
+                "follows from the others."
+            )
+    _check_inertia(model, (0.0, *state, *parameters))
+    return list(state.tolist())
+
+
+def _satisfy(errors: Any, state: np.ndarray, free: list[int]) -> bool:
+    """Adjust the `free` entries of `state` until the errors vanish, if they can."""
+
+    def trial(guess: np.ndarray) -> np.ndarray:
+        state[free] = guess
+        return np.nan_to_num(errors(state), nan=1e6, posinf=1e6, neginf=-1e6)
+
+    with np.errstate(all="ignore"):
+        if np.abs(trial(state[free])).max() < 1e-12:
+            return True
+        # Zero is often a dead centre, where no small move helps; hence the other starts.
+        for start in (0.0, -0.3, 1.0, -2.0) if free else ():
+            guess = start * np.linspace(1.0, 1.3, len(free))
+            found = least_squares(trial, guess, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
+            if np.abs(trial(found.x)).max() < 1e-12:
+                return True
+        # Values typed to nine digits or so are as consistent as a person can make them.
+        return bool(np.abs(errors(state)).max() < 1e-8)
+
+
+def _check_inertia(model: Model, point: tuple[float, ...]) -> None:
+    code = compiled(model)
+    with np.errstate(all="ignore"):
+        numbers = np.array(point)
+        mass = np.array(code.inertia(*numbers), dtype=float).reshape(len(code.q), -1)
+        jacobian = code.unpack(code.rates("numpy")(*numbers))[1] if model.constraints else None
+    if not np.isfinite(mass).all() or (jacobian is not None and not np.isfinite(jacobian).all()):
+        raise ModelError("The equations have no value at the start. Start from another position.")
+    if jacobian is not None:
+        if np.linalg.matrix_rank(jacobian) < len(jacobian):
+            raise ModelError(
+                "The constraints are not independent at the start: one repeats the others, or "
+                "the position is singular. Remove that constraint, or start elsewhere."
+            )
+        freedoms = null_space(jacobian)
+        mass = freedoms.T @ mass @ freedoms
+    if not mass.size:
+        return
+    # An imposed equation may be written with either sign, and need not be symmetric.
+    inertias = np.linalg.svd(mass)[1] if model.imposed else np.linalg.eigvalsh(mass)
+    smallest = 1e-14 * np.abs(inertias).max()
+    if inertias.min() < -smallest:
+        raise ModelError("The total inertia is negative. Check the sign of each mass and inertia.")
+    if inertias.min() <= smallest:
+        raise ModelError(
+            "The total inertia is zero at the start, so the acceleration has no value. "
+            "Give a moving body some mass or inertia."
+        )
+
+
+def poses(model: Model, values: Mapping[Any, Any] | None = None, **motion: Any) -> Run:
+    """Put a model through positions of your choice, with no dynamics, to draw or measure it.
+
+    ``poses(crank, theta=angles)["x"]`` is the slider's position at each angle. Speeds are zero
+    unless given, and an input keeps the size of its signal.
+    """
+    code = compiled(model)
+    names = [name_of(leaf) for leaf in [*code.q, *code.speeds]]
+    given = by_name(motion, "motion", "position or speed", names)
+    rows = np.broadcast_arrays(*(np.atleast_1d(given.get(name, 0.0)) for name in names), 0.0, 0.0)
+    chosen = {
+        name: value.size if isinstance(value, Signal) else value(0.0) if callable(value) else value
+        for name, value in model.resolve(values).items()
+    }
+    return Run(model, np.zeros(len(rows[0])), np.array(rows, dtype=float), chosen)

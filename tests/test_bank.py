@@ -1,0 +1,124 @@
+"""What must hold for every exercise. A new one joins these tests by being in the bank."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+import sympy as sp
+from rewrites import as_typed, mutations, rewrite
+
+from coursekit.checking import (
+    ChoiceQuestion,
+    EquationQuestion,
+    ExpressionQuestion,
+    FunctionQuestion,
+    NumberQuestion,
+    bank,
+)
+
+LESSONS = bank.lessons()
+QUESTIONS = [question for questions in LESSONS.values() for question in questions]
+SYMBOLIC = (EquationQuestion, ExpressionQuestion)
+
+
+def each(*kinds):
+    return pytest.mark.parametrize(
+        "question",
+        [
+            pytest.param(question, id=f"{lesson[:2]}-{question.id}")
+            for lesson, questions in LESSONS.items()
+            for question in questions
+            if isinstance(question, kinds or object)
+        ],
+    )
+
+
+def as_answer(question, formula):
+    if isinstance(question, NumberQuestion):
+        return (question.evaluate(formula), question.unit)
+    return formula
+
+
+def test_ids_are_unique_words():
+    counts = Counter(question.id for question in QUESTIONS)
+    assert [name for name, count in counts.items() if count > 1] == []
+    assert all(re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) for name in counts)
+
+
+@pytest.mark.parametrize("lesson", [name for name in LESSONS if not name.startswith("00")])
+def test_a_worksheet_is_long_and_varied_enough(lesson):
+    questions = LESSONS[lesson]
+    derived = [q for q in questions if isinstance(q, (*SYMBOLIC, FunctionQuestion))]
+    assert len(questions) >= 8
+    assert 2 * len(derived) >= len(questions)
+    assert {1, 3} <= {question.level for question in questions}
+    assert len({type(question) for question in questions}) >= 3
+
+
+@each()
+def test_the_reference_passes_and_a_blank_is_unattempted(question):
+    verdict = question.judge(as_answer(question, question.reference))
+    assert verdict.status == "correct", verdict.message
+    assert {question.judge(blank).status for blank in (..., None, "")} == {"unattempted"}
+    assert len(question.hints) >= 2
+    assert question.details() and question.stated_answer()
+
+
+@each(*SYMBOLIC, NumberQuestion, FunctionQuestion)
+def test_each_known_mistake_fails_and_is_named(question):
+    assert question.mistakes
+    for mistake in question.mistakes:
+        verdict = question.judge(as_answer(question, mistake.answer))
+        assert (verdict.status, verdict.mistake) == ("incorrect", mistake.id), verdict.message
+        assert "$" not in mistake.message, "a message is plain text"
+
+
+@each(ChoiceQuestion)
+def test_each_wrong_option_fails_with_its_reason(question):
+    for letter, option in question.lettered.items():
+        assert len(option.why) > 20 and "$" not in option.why
+        if not option.correct:
+            verdict = question.judge(letter)
+            assert verdict.status == "incorrect" and option.why in verdict.message
+
+
+@each(NumberQuestion)
+def test_three_figures_pass_and_ten_percent_off_fails(question):
+    assert question.judge(f"{question.value:.3g} {question.unit}").status == "correct"
+    assert question.judge((question.value * 1.1 or 1e-9, question.unit)).status == "incorrect"
+
+
+@each(*SYMBOLIC)
+def test_equivalent_rewrites_pass(question):
+    rng = random.Random(question.id)
+    for attempt in range(4):
+        answer = rewrite(question, rng)
+        answer = as_typed(answer, rng) if attempt % 2 else answer
+        verdict = question.judge(answer)
+        assert verdict.status == "correct", f"{answer}: {verdict.message}"
+
+
+def test_single_term_mutations_fail_and_nine_in_ten_are_diagnosed():
+    tally, missed = Counter(), []
+    for question in (q for q in QUESTIONS if isinstance(q, SYMBOLIC)):
+        known = {mistake.id for mistake in question.mistakes}
+        for answer, expected in mutations(question, random.Random(question.id), count=3):
+            verdict = question.judge(answer)
+            assert verdict.status == "incorrect", f"{question.id}: {answer}: {verdict.message}"
+            # An exercise's own misconception outranks the general diagnosis, so it is not counted.
+            if verdict.mistake not in known:
+                tally[verdict.mistake == expected] += 1
+                missed += [(question.id, expected, verdict.mistake)] * (verdict.mistake != expected)
+    print(f"diagnosed {tally[True]} of {tally.total()}; missed: {missed}")
+    assert tally[True] >= 0.9 * tally.total(), missed
+
+
+@each(*SYMBOLIC)
+def test_every_symbol_has_a_unit_and_the_reference_is_consistent(question):
+    from coursekit.checking.units import misfit
+
+    units = {name: variable.unit for name, variable in question.described.items()}
+    assert None not in units.values()
+    parts = question.residuals if isinstance(question, EquationQuestion) else question.entries
+    assert [misfit(sp.sympify(part), units) for part in parts] == [None] * len(parts)
