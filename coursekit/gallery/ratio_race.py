@@ -1,0 +1,121 @@
+"""Lesson 05: three gear ratios race the same table through the same angle."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from coursekit import drawing as d
+from coursekit.explorers import Curve, Explorer, Plot, Prediction, View
+from coursekit.modelling.quantities import Parameter
+from coursekit.sketches.lesson05 import turntable
+
+TORQUE = 0.01  # N m
+RIVALS = (1.0, 20.0)
+RATIOS = np.geomspace(0.5, 25, 160)
+FRAMES = 301
+
+
+def ratio_race() -> Explorer:
+    """Return a race between the reader's gear ratio and two fixed ones."""
+    known = {parameter.name: parameter for parameter in turntable().parameters}
+    move = Parameter(sp.Symbol("N", positive=True), "turns", "length of race", 0.25, (0.1, 10.0))
+    return Explorer(
+        "A race between gear ratios",
+        [
+            replace(known["n"], description="your ratio"),
+            known["J_1"],
+            known["J_2"],
+            known["b"],
+            move,
+        ],
+        _view,
+        presets={
+            "Inertia match": {"n": 5.0},
+            "Twice the match": {"n": 10.0},
+            "Heavy table": {"n": 5.0, "J_2": 4e-2},
+            "Long race with friction": {"n": 5.0, "b": 1e-3, "N": 10.0},
+        },
+        prediction=Prediction(
+            "With this table the move time is least at a ratio of 5. A heavy part makes the "
+            "table's inertia four times as large. Which ratio is quickest then?",
+            ["Still 5", "10", "20"],
+            answer="10",
+            because="The motor feels the table's inertia divided by the square of the ratio, so "
+            "twice the ratio makes up for four times the inertia. At 20, most of the torque goes "
+            "into speeding up the motor's own rotor.",
+            change={"n": 10.0, "J_2": 1e-2},
+        ),
+    )
+
+
+def _motion(n: Any, time: Any, v: dict[str, Any]) -> tuple[Any, Any]:
+    """Return the table's angle and speed, from (nJ₁ + J₂/n)θ̈₂ + (n + 1/n)bθ̇₂ = τ."""
+    inertia, drag = n * v["J_1"] + v["J_2"] / n, (n + 1 / n) * v["b"]
+    if v["b"] < 1e-10:  # the exponential form would lose its digits to cancellation
+        return TORQUE * time**2 / (2 * inertia), TORQUE * time / inertia
+    speed = -TORQUE / drag * np.expm1(-drag * time / inertia)
+    return (TORQUE * time - inertia * speed) / drag, speed
+
+
+def _finish(n: np.ndarray, goal: float, v: dict[str, Any]) -> np.ndarray:
+    """Return the time at which each ratio reaches `goal`."""
+    time = np.sqrt(2 * goal * (n * v["J_1"] + v["J_2"] / n) / TORQUE)
+    # The angle is convex in time, so Newton's method converges from any positive start.
+    for _ in range(8):
+        angle, speed = _motion(n, time, v)
+        time = time - (angle - goal) / speed
+    return np.asarray(time)
+
+
+def _track(ratios: np.ndarray, angles: np.ndarray, goal: float) -> d.Scene:
+    start, end, spacing = 7.4, 17.0, 2.5
+    scene = d.Scene(
+        unit=1.0,
+        description="Three lanes, each with a motor, a gearbox and a table. A marker in each lane "
+        "shows how much of the move its table has made.",
+    )
+    lanes = zip(ratios, angles, ("blue", "red", "green"), strict=True)
+    for lane, (n, angle, colour) in enumerate(lanes):
+        y, turned = -spacing * lane, np.minimum(angle, goal)
+        along = start + (end - start) * turned / goal
+        scene.add(
+            d.line((0, y), (5.4, y), width=2.5),
+            d.disc((0, y), 0.7, n * turned),
+            d.block((2.55, y), 2.5, 1.2, fill="metal"),
+            d.label(f"{n:.3g} : 1" if lane else "yours", (2.55, y)),
+            d.disc((5.4, y), 1.05, -turned, "driven"),
+            d.line((start, y), (end, y), colour="faint", width=1, dashed=True),
+            d.line((start, y), (along, y), colour=colour, width=4),
+            d.disc((along, y), 0.3, fill=colour),
+        )
+    scene.add(d.line((end, 1.0), (end, -2 * spacing - 1.0), width=2))
+    for name, x in (("motor", 0.0), ("table", 5.4), ("finish", end)):
+        scene.add(d.label(name, (x, 1.1), (0, 1), "faint"))
+    return scene
+
+
+def _view(v: dict[str, Any]) -> View:
+    ratios, goal = np.array([v["n"], *RIVALS]), 2 * np.pi * v["N"]
+    times = _finish(ratios, goal, v)
+    clock = np.linspace(0, 1.05 * times.max(), FRAMES)
+    angles, _ = _motion(ratios[:, None], clock, v)
+    names = ["yours", *(f"ratio {n:g}" for n in RIVALS)]
+    race = [Curve(clock, angle, name) for angle, name in zip(angles, names, strict=True)]
+    race.append(Curve(clock[[0, -1]], [goal, goal], guide=True))
+    results = [Curve([n], [time], dots=True) for n, time in zip(ratios, times, strict=True)]
+    results.append(Curve(RATIOS, _finish(RATIOS, goal, v)))
+    line: list[Any] = []
+    for name, time in zip(names, times, strict=True):
+        line += [f"{name}:", float(time), "s;"]
+    return View(
+        clock,
+        _track(ratios, angles, goal),
+        [
+            Plot("time $t$ (s)", r"table angle $\theta_2$ (rad)", race),
+            Plot("gear ratio $n$", "move time (s)", results, x_limits=(0, 25)),
+        ],
+        readouts=[[*line[:-1], "s"]],
+        seconds=5.0,
+    )
