@@ -10,6 +10,7 @@ from typing import Any
 _HOMES = {
     "errors": "CoursekitError ModelError SimulationError",
     "modelling.bodies": "Contact Damper Drive Rotor Slider Spring Weight",
+    "modelling.elements": "Backlash Friction Impact Shaft Stop",
     "modelling.forms": "standard_form",
     "modelling.mechanism": "Mechanism",
     "modelling.model": "Model Trial",
@@ -17,6 +18,8 @@ _HOMES = {
     "modelling.quantities": "Parameter Requirement Variable",
     "modelling.signals": "pulse ramp sine step",
     "simulation.integrate": "simulate",
+    "simulation.equilibrium": "equilibria",
+    "simulation.linear": "linearise",
     "simulation.start": "poses",
     "simulation.sweep": "sweep",
     "drawing.figures": "show_figure use_style",
@@ -29,6 +32,8 @@ _HOMES = {
     "checking.equivalence": "equivalent",
     "checking.exercise": "exercise",
     "checking.overview": "progress",
+    "identification.fitting": "Experiment fit",
+    "identification.measurements": "read_measurements",
     "publishing.export": "export",
 }
 _MODULES = {name: home for home, names in _HOMES.items() for name in names.split()}

@@ -8,6 +8,7 @@ import numpy as np
 import sympy as sp
 
 from coursekit.drawing import Scene, arrow, label, turn_arrow
+from coursekit.drawing.annotations import visibility
 from coursekit.drawing.figures import show_figure
 from coursekit.drawing.painter import framed, picture
 from coursekit.drawing.palette import LOADS
@@ -117,9 +118,9 @@ def free_body_scene(
 def force_arrows(run: Run, scene: Scene) -> Part:
     """Return every load of a mechanism as an arrow that grows and reverses with its value."""
     if not isinstance(run.model, Mechanism):
-        return []
+        return scene.forces
     loads = [(b, load, run[load.size]) for b in run.model.bodies for load in b.loads]
-    arrows: Part = []
+    arrows = list(scene.forces)
     for is_torque in (False, True):
         alike = [each for each in loads if isinstance(each[1].direction, int) == is_torque]
         largest = max((np.abs(value).max() for *_, value in alike), default=0.0) or 1.0
@@ -141,7 +142,7 @@ def _vector(run: Run, vector: Vector) -> Any:
 
 def _arrow(run: Run, outline: Outline, load: Load, unit: float, strength: Any) -> Part:
     text, colour = f"${latex(load.size)}$", LOADS[load.kind]
-    opacity = np.clip(np.abs(strength) * 12 - 0.3, 0, 1)  # a load near zero is only clutter
+    opacity = visibility(strength)
     if isinstance(load.direction, int):
         anchor = outline.anchors.get(load.name)
         middle = _TORQUE_PLACES[load.kind] if anchor is None else float(np.angle(anchor))

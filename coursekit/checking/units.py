@@ -74,6 +74,11 @@ def _in_base_units(unit: Unit) -> tuple[float, Any]:
     return float(registry.get_base_units(whole)[0] or 1.0), whole.dimensionality
 
 
+def in_si(unit: Unit) -> float:
+    """Return the factor that converts a value in this unit to SI, with angles in radians."""
+    return _in_base_units(unit)[0]
+
+
 def write_unit(unit: Unit) -> str:
     """Write a unit in symbols."""
     registry = _registry()

@@ -4,7 +4,15 @@ A point is a pair (x, y) in metres. Either number may be an array with one entry
 and then the part moves.
 """
 
-from coursekit.drawing.annotations import angle_mark, arrow, dimension, label, turn_arrow
+from coursekit.drawing.annotations import (
+    angle_mark,
+    arrow,
+    dimension,
+    force_arrow,
+    label,
+    torque_arrow,
+    turn_arrow,
+)
 from coursekit.drawing.parts import (
     block,
     dashpot,
@@ -32,6 +40,7 @@ __all__ = [
     "dashpot",
     "dimension",
     "disc",
+    "force_arrow",
     "gear",
     "ground",
     "label",
@@ -45,5 +54,6 @@ __all__ = [
     "spiral",
     "spring",
     "tooth_counts",
+    "torque_arrow",
     "turn_arrow",
 ]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coursekit.drawing.scene import Label, Number, Part, Path, Point, spot
+from coursekit.drawing.scene import Label, Number, Part, Path, Point, pair, spot
 
 
 def label(text: str, at: Point, side: Point = (0, 0), colour: str = "ink") -> Part:
@@ -60,3 +60,39 @@ def dimension(start: Point, end: Point, text: str, side: int = 1) -> Part:
     a, b = np.broadcast_arrays(spot(start), spot(end))
     shaft = Path(np.stack([a, b], axis=-1), width=1.0, head=True)
     return [shaft, Label(text, (a + b) / 2, side * 1j * np.exp(1j * np.angle(b - a)))]
+
+
+def visibility(strength: Number) -> Number:
+    """Return the opacity for an arrow of this relative strength: one near zero is only clutter."""
+    return np.clip(np.abs(strength) * 12 - 0.3, 0, 1)
+
+
+def _strength(value: Number, largest: float | None) -> Number:
+    return 1.3 * np.asarray(value) / (largest or np.abs(value).max() or 1)
+
+
+def force_arrow(
+    at: Point,
+    force: Point,
+    length: float,
+    text: str,
+    colour: str = "red",
+    largest: float | None = None,
+) -> Part:
+    """Return an arrow from `at` that is about `length` long at the `largest` force of the run."""
+    strength = _strength(spot(force), largest)
+    return arrow(at, pair(spot(at) + length * strength), text, colour, visibility(strength))
+
+
+def torque_arrow(
+    centre: Point,
+    radius: float,
+    middle: float,
+    torque: Number,
+    text: str,
+    colour: str = "blue",
+    largest: float | None = None,
+) -> Part:
+    """Return an arc about the direction `middle` that grows with an anticlockwise `torque`."""
+    strength = _strength(torque, largest)
+    return turn_arrow(centre, radius, middle, strength, text, colour, visibility(strength))

@@ -105,6 +105,7 @@ class Scene:
     description: str = ""
     shapes: Part = field(default_factory=list)
     notes: Part = field(default_factory=list)
+    forces: Part = field(default_factory=list)
     bodies: dict[str, Outline] = field(default_factory=dict)
 
     def add(self, *parts: Part) -> None:
@@ -114,6 +115,10 @@ class Scene:
     def note(self, *parts: Part) -> None:
         """Add dimensions and positive directions, which only the labelled still drawing shows."""
         self.notes += [shape for part in parts for shape in part]
+
+    def force(self, *parts: Part) -> None:
+        """Add force arrows, which only explorers show. A `Mechanism` gets its own with no help."""
+        self.forces += [shape for part in parts for shape in part]
 
     def body(
         self,

@@ -12,8 +12,9 @@ from coursekit.diagrams import force_arrows, scene_of
 from coursekit.errors import ModelError, unknown_name
 from coursekit.explorers.explorer import Explorer, Prediction
 from coursekit.explorers.view import Bar, Curve, Plot, Readout, View
+from coursekit.modelling.adoption import by_name
 from coursekit.modelling.forms import coefficients
-from coursekit.modelling.model import Model, by_name
+from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex, name_of, t, time_order
 from coursekit.modelling.quantities import Parameter, pretty_unit
 from coursekit.modelling.signals import Signal
@@ -74,7 +75,10 @@ def explore(
             held = base.get(name)
             target = now if name in base else begin
             target[name] = held.resized(value) if isinstance(held, Signal) else value
-        return view_of(simulate(model, end, now, begin, rtol=1e-8, samples=FRAMES), plots)
+        return view_of(
+            simulate(model, end, now, begin, rtol=1e-6 if model.switched else 1e-8, samples=FRAMES),
+            plots,
+        )
 
     return Explorer(title or model.name, controls, compute, presets, prediction)
 

@@ -1,21 +1,35 @@
-"""The catalogue. Each function returns a mechanism with its default values and its picture."""
+"""The catalogue. Each function returns a model with its default values and its picture."""
 
 from coursekit.mechanisms.crank_slider import crank_slider
+from coursekit.mechanisms.four_bar import four_bar
 from coursekit.mechanisms.gear_pair import gear_pair
+from coursekit.mechanisms.heavy_crank_slider import heavy_crank_slider
 from coursekit.mechanisms.hoist import hoist
 from coursekit.mechanisms.lead_screw import lead_screw
 from coursekit.mechanisms.mass_spring_damper import mass_spring_damper
+from coursekit.mechanisms.pendulum import pendulum
 from coursekit.mechanisms.rack_and_pinion import rack_and_pinion
+from coursekit.mechanisms.robot_joint import robot_joint
 from coursekit.mechanisms.rotary_actuator import rotary_actuator
+from coursekit.mechanisms.stick_slip_block import stick_slip_block
+from coursekit.mechanisms.two_inertia_drive import two_inertia_drive
+from coursekit.mechanisms.two_link_arm import two_link_arm
 from coursekit.mechanisms.two_masses import two_masses
 
 __all__ = [
     "crank_slider",
+    "four_bar",
     "gear_pair",
+    "heavy_crank_slider",
     "hoist",
     "lead_screw",
     "mass_spring_damper",
+    "pendulum",
     "rack_and_pinion",
+    "robot_joint",
     "rotary_actuator",
+    "stick_slip_block",
+    "two_inertia_drive",
+    "two_link_arm",
     "two_masses",
 ]

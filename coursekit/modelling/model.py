@@ -1,17 +1,21 @@
 """A model: coordinates, energies and forces, and the equations that Lagrange makes of them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import chain, count
 from typing import Any
 
 import sympy as sp
 
 from coursekit.errors import ModelError, unknown_name
+from coursekit.modelling.adoption import Adoption, by_name
+from coursekit.modelling.elements import Element, Shaft
 from coursekit.modelling.forms import standard_form
 from coursekit.modelling.notation import Equation, latex, leaves, name_of, t, time_order
 from coursekit.modelling.quantities import Parameter, Requirement, Value, Variable, pretty_unit
 from coursekit.modelling.signals import Signal
+from coursekit.modelling.terms import Terms, terms_of
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,8 @@ class Model:
     trial: Trial = Trial()
     picture: Callable[[Any], Any] | None = None
     imposed: Sequence[sp.Expr] = ()  # residuals that stand in for Lagrange's; see with_equation
+    elements: Sequence[Element] = ()
+    guess: Mapping[str, float] = field(default_factory=dict)
 
     @staticmethod
     def from_energy(
@@ -66,6 +72,11 @@ class Model:
         *,
         parameters: Sequence[Parameter] = (),
         name: str = "Model",
+        outputs: Mapping[Variable, sp.Expr] | None = None,
+        requirements: Sequence[Requirement] = (),
+        guess: Mapping[Any, float] | None = None,
+        trial: Trial | None = None,
+        picture: Callable[[Any], Any] | None = None,
     ) -> "Model":
         """Make a model from its energies.
 
@@ -83,6 +94,12 @@ class Model:
             Units, defaults and ranges. Any other symbol becomes a parameter with no default.
         name
             A title for explorers and messages.
+        outputs
+            Further results, such as a hand's position, by the `Variable` that names each.
+        guess
+            Rough positions, which choose between the ways to assemble a constrained linkage.
+        requirements, trial, picture
+            As for `Mechanism`.
         """
         listed = coordinates if isinstance(coordinates, Iterable) else [coordinates]
         given = [q if isinstance(q, Variable) else Variable(q) for q in listed]
@@ -95,20 +112,25 @@ class Model:
         names = [q.name for q in given]
         if not names or len(set(names)) < len(names):
             raise ModelError(f"List each coordinate once. You gave {names}.")
-        known = {v.name: v.symbol.subs(_clocks(v.symbol)) for v in [*parameters, *given]}
-        energies = [_adopt(part, known, names) for part in (kinetic, potential, dissipation)]
-        pushes = {}
-        for coordinate, force in (forces or {}).items():
-            if name_of(coordinate) not in names:
-                raise ModelError(unknown_name("coordinate", name_of(coordinate), names))
-            pushes[known[name_of(coordinate)]] = _adopt(force, known, names)
-        bonds = [_adopt(bond, known, names) for bond in constraints]
-        if any(time_order(leaf) > 0 for bond in bonds for leaf in leaves(bond)):
-            raise ModelError("Write each constraint between positions, with no speeds in it.")
-        declared = {*names, *(p.name for p in parameters), "t"}
-        extra = [Parameter(known[key]) for key in sorted(known.keys() - declared)]
-        moving = [Variable(known[q.name], q.unit, q.description) for q in given]
-        return Model(name, moving, [*parameters, *extra], *energies, pushes, bonds)  # type: ignore[arg-type,call-arg]
+        adopt = Adoption(given, parameters)
+        multipliers = _multipliers(len(constraints))
+        pushes = by_name(forces, "forces", "coordinate", names)
+        model = Model(
+            name,
+            [replace(q, symbol=adopt.coordinates[q.name]) for q in given],
+            (),
+            adopt(kinetic),
+            adopt(potential),
+            adopt(dissipation),
+            {adopt.coordinates[key]: adopt(force) for key, force in pushes.items()},
+            [adopt.position(bond, "each constraint") for bond in constraints],
+            {variable: adopt(value, multipliers) for variable, value in (outputs or {}).items()},
+            requirements,
+            trial or Trial(),
+            picture,
+            guess=by_name(guess, "guess", "coordinate", names),
+        )
+        return replace(model, parameters=list(adopt.parameters.values()))
 
     @cached_property
     def q(self) -> list[sp.Expr]:
@@ -118,7 +140,7 @@ class Model:
     @cached_property
     def multipliers(self) -> list[sp.Symbol]:
         """One λ for each constraint."""
-        return [sp.Symbol(f"lambda_{i + 1}", real=True) for i in range(len(self.constraints))]
+        return _multipliers(len(self.constraints))
 
     @cached_property
     def variables(self) -> dict[str, Variable]:
@@ -145,10 +167,25 @@ class Model:
         return list(self.imposed) or [
             lagrangian.diff(q.diff(t)).diff(t)
             - lagrangian.diff(q)
-            + self.dissipation.diff(q.diff(t))
+            + self.drag(q)
             - self.forces.get(q, 0)
+            - sum(e.switched_force * e.on.diff(q) for e in self.elements if e.switches)
             for q in self.q
         ]
+
+    def drag(self, q: sp.Expr) -> sp.Expr:
+        """Return the smooth dissipative force against the coordinate `q`."""
+        rubbing = sum(element.smooth_force * element.on.diff(q) for element in self.elements)
+        return self.dissipation.diff(q.diff(t)) - rubbing
+
+    @cached_property
+    def switched(self) -> list[sp.Symbol]:
+        """The forces that change rule at events, one for each element that has one."""
+        return [element.switched_force for element in self.elements if element.switches]
+
+    def terms(self) -> Terms:
+        """Return M(q), and the Coriolis, damping, potential and applied terms."""
+        return terms_of(self)
 
     def lagrange(self) -> list[Equation]:
         """Return Lagrange's equation for each coordinate."""
@@ -167,14 +204,102 @@ class Model:
             raise ModelError(
                 "Give one equation for each coordinate of a model with no constraints."
             )
-        known = {v.name: v.symbol for v in [*self.coordinates, *self.parameters]}
-        allowed = [*known, "t"]
-        imposed = [_adopt(e, known, [q.name for q in self.coordinates]) for e in equations]
-        for name in known.keys() - allowed:
+        adopt = Adoption(self.coordinates, self.parameters)
+        imposed = [adopt(equation) for equation in equations]
+        allowed = [variable.name for variable in [*self.coordinates, *self.parameters]]
+        for name in sorted(adopt.parameters.keys() - allowed):
             raise ModelError(unknown_name("symbol", name, allowed))
-        return Model(
-            **{f.name: getattr(self, f.name) for f in fields(Model)} | {"imposed": imposed}
+        return self._changed(imposed=imposed)
+
+    def attach(self, *elements: Element) -> "Model":
+        """Return a model with these elements added: `Friction`, `Backlash`, `Stop` and so on.
+
+        Examples
+        --------
+        >>> import coursekit as ck
+        >>> block = ck.mechanisms.mass_spring_damper()
+        >>> rough = block.attach(ck.Friction(block.symbols("x"), coulomb=3.0))
+        >>> ck.simulate(rough, t_end=2.0).events[-1].kind
+        'stick'
+        """
+        adopt = Adoption(self.coordinates, self.parameters, self.outputs)
+        added, outputs, potential = list(self.elements), dict(self.outputs), self.potential
+        for element in elements:
+            if not isinstance(element, Element) or self.imposed:
+                raise ModelError(
+                    "Attach elements such as ck.Friction, to a model with no imposed equation."
+                )
+            levels = {key: adopt(level) for key, level in element.levels.items()}
+            on = adopt.position(element.on, f'what "{element.name}" acts on')
+            taken = {*self.variables, *adopt.parameters, *(each.name for each in added)}
+            numbered = (f"{element.name}_{number}" for number in count(2))
+            name = next(n for n in chain([element.name], numbered) if n not in taken)
+            added.append(element := replace(element, on=on, name=name, **levels))
+            force = element.smooth_force
+            if element.switches:
+                force += element.switched_force
+            elif isinstance(element, Shaft):
+                potential += element.energy
+                force -= element.stiffness * on
+            outputs[Variable(sp.Symbol(name, real=True), self._force_unit(on))] = force
+        parameters = list(adopt.parameters.values())
+        return self._changed(
+            elements=added, outputs=outputs, potential=potential, parameters=parameters
         )
+
+    def _force_unit(self, on: sp.Expr) -> str | None:
+        """Return the unit of a force along `on`, if it is a plain sum of like coordinates."""
+        slopes = [(q.unit, slope) for q in self.coordinates if (slope := on.diff(q.symbol)) != 0]
+        units = {p.symbol: p.unit for p in self.parameters}
+        if len({unit for unit, _ in slopes}) > 1 or any(
+            units.get(s) != "" for _, slope in slopes for s in leaves(slope)
+        ):
+            return None
+        return {"m": "N", "rad": "N m"}.get(slopes[0][0] or "")
+
+    def with_feedback(
+        self, laws: Mapping[Any, sp.Expr], parameters: Sequence[Parameter] = ()
+    ) -> "Model":
+        """Return a model in which inputs follow from the state, as under a controller.
+
+        Parameters
+        ----------
+        laws
+            For each input, an expression in the positions, speeds, parameters and time, such as
+            ``{"tau": k_p * (target - theta) - k_d * theta.diff(t)}``. It stays readable in a run.
+        parameters
+            Units, defaults and ranges for the new symbols. A target may be given a signal.
+        """
+        named = by_name(laws, "laws", "parameter", [p.name for p in self.parameters])
+        adopt = Adoption(self.coordinates, [*self.parameters, *parameters], self.outputs)
+        swaps = {self.variable(name).symbol: adopt(law) for name, law in named.items()}
+        pushes = {name_of(leaf) for force in self.forces.values() for leaf in leaves(force)}
+        held = [self.potential, self.dissipation, *self.imposed]
+        held += [level for element in self.elements for level in element.levels.values()]
+        others = self._structural | {name_of(leaf) for part in held for leaf in leaves(part)}
+        for name, law in zip(named, swaps.values(), strict=True):
+            if name not in pushes - others:
+                raise ModelError(
+                    f"{name} is not purely an applied force, so it cannot be fed back."
+                )
+            if law.has(*swaps, *self.switched) or max(map(time_order, leaves(law)), default=0) > 1:
+                raise ModelError(
+                    f"The law for {name} may use positions and speeds, but no force or acceleration."
+                )
+        fed = {
+            Variable(p.symbol, p.unit, p.description): p.symbol
+            for p in self.parameters
+            if p.name in named
+        }
+        return self._changed(
+            forces={q: force.xreplace(swaps) for q, force in self.forces.items()},
+            outputs={key: value.xreplace(swaps) for key, value in {**self.outputs, **fed}.items()},
+            parameters=[p for name, p in adopt.parameters.items() if name not in named],
+        )
+
+    def _changed(self, **changes: Any) -> "Model":
+        """Return a plain Model: a Mechanism's bodies would no longer tell the whole story."""
+        return Model(**{f.name: getattr(self, f.name) for f in fields(Model)} | changes)
 
     def resolve(self, values: Mapping[Any, Any] | None = None) -> dict[str, Value]:
         """Return a checked value for every parameter, taking defaults where none is given."""
@@ -199,6 +324,8 @@ class Model:
     def _structural(self) -> set[str]:
         """The parameters whose rate of change would add terms to the equations."""
         parts = [self.kinetic, *self.constraints, *(r.condition for r in self.requirements)]
+        for element in self.elements:
+            parts += [element.on, element.energy]
         return {name_of(leaf) for part in parts for leaf in leaves(part)}
 
     def __repr__(self) -> str:
@@ -217,41 +344,5 @@ class Model:
         return "\n".join(rows)
 
 
-def by_name(given: Any, argument: str, kind: str, known: Sequence[str]) -> dict[str, Any]:
-    """Key a user's dictionary by name, whether it came with names or with symbols."""
-    if given is None:
-        return {}
-    if not isinstance(given, Mapping):
-        raise ModelError(f'{argument} must be a dictionary, such as {argument}={{"m": 2.0}}.')
-    named = {name_of(key): value for key, value in given.items()}
-    for name in named:
-        if name not in known:
-            raise ModelError(unknown_name(kind, name, known))
-    return named
-
-
-def _clocks(expr: sp.Basic) -> dict[sp.Symbol, sp.Symbol]:
-    """Map a user's own t, whatever its assumptions, to ours."""
-    return {symbol: t for symbol in expr.atoms(sp.Symbol) if symbol.name == "t"}
-
-
-def _adopt(part: Any, known: dict[str, sp.Expr], coordinates: Sequence[str]) -> sp.Expr:
-    """Rewrite a user's expression in one symbol for each name, and add new names to `known`."""
-    if isinstance(part, sp.Eq):
-        part = part.lhs - part.rhs
-    if isinstance(part, bool) or not isinstance(part, sp.Expr | int | float):
-        raise ModelError(f"Expected a SymPy expression, but got {part!r:.60}.")
-    expr = sp.sympify(part)
-    expr = expr.xreplace(_clocks(expr)).doit()
-    swaps = {}
-    for leaf in sorted(leaves(expr) - {t}, key=str):
-        order = time_order(leaf)
-        name = name_of(leaf.expr if order > 0 else leaf)
-        if name not in coordinates and (order > 0 or not (order == 0 or leaf.is_Symbol)):
-            raise ModelError(
-                f"{leaf} appears, but {name} is not a coordinate. List it as one, "
-                "or write it out in the coordinates and t."
-            )
-        symbol = known.setdefault(name, leaf if leaf.is_Symbol else sp.Symbol(name, real=True))
-        swaps[leaf] = symbol.diff(t, order) if order > 0 else symbol
-    return expr.xreplace(swaps)
+def _multipliers(count: int) -> list[sp.Symbol]:
+    return [sp.Symbol(f"lambda_{number}", real=True) for number in range(1, count + 1)]

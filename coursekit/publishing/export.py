@@ -81,6 +81,10 @@ def export(
     code, target = compiled(model), _LANGUAGES[language]
     if model.constraints:
         raise ModelError("A model with constraints cannot be exported. Use minimal coordinates.")
+    if model.switched:
+        raise ModelError(
+            "Only a smooth model can be exported, not one that sticks or makes contact."
+        )
     chosen = model.resolve(values)
     for name, value in chosen.items():
         if not isinstance(value, float | Signal):

@@ -16,129 +16,175 @@ Function = Callable[..., Any]
 
 
 class Compiled:
-    """A model's numerical functions. Each takes (t, *positions, *speeds, *parameters)."""
+    """A model's numerical functions.
+
+    Each takes (t, *positions, *speeds, *parameters, *switched forces). The last are the forces
+    of friction, backlash and stops, which the integrator works out and which are 0 if left out.
+    """
 
     def __init__(self, model: Model) -> None:
         # No reference to the model is kept, so that this dies with it.
         self.q = model.q
         self.speeds = [q.diff(t) for q in self.q]
+        self.state_names = [name_of(leaf) for leaf in [*self.q, *self.speeds]]
         self.unknowns = [*(q.diff(t, 2) for q in self.q), *model.multipliers]
+        self.switched = model.switched
         self.arguments = [t, *self.q, *self.speeds, *(p.symbol for p in model.parameters)]
-        self.constraints = sp.Matrix(len(model.constraints), 1, list(model.constraints))
+        self.n, self.m = len(self.q), len(model.constraints)
         self._outputs = {variable.name: value for variable, value in model.outputs.items()}
-        self._functions: dict[Any, Function] = {}
+        self._functions: dict[Any, Any] = {}
         # Plain real symbols differentiate much faster than θ(t) does, and make |x|′ = sign x.
-        named = [*self.arguments, *self.unknowns]
+        named = [*self.arguments, *self.switched, *self.unknowns]
         self._plain = {leaf: sp.Symbol(f"v{i}", real=True) for i, leaf in enumerate(named)}
+        self._q, self._v = ([self._plain[leaf] for leaf in each] for each in (self.q, self.speeds))
+        self._accelerations = [self._plain[a] for a in self.unknowns[: self.n]]
+        self.constraints = [self.plain(bond) for bond in model.constraints]
 
-        n = len(self.q)
-        self._accelerations = [self._plain[a] for a in self.unknowns[:n]]
         self._kinetic, self._potential = self.plain(model.kinetic), self.plain(model.potential)
-        drives = [self.plain(sp.sympify(model.forces.get(q, 0))) for q in self.q]
-        drags = [self.plain(model.dissipation).diff(self._plain[v]) for v in self.speeds]
+        self._contacts = self.plain(sp.Add(*(e.energy for e in model.elements if e.switches)))
+        pushes = [self.plain(sp.sympify(model.forces.get(q, 0))) for q in self.q]
+        drags = [self.plain(model.dissipation).diff(v) for v in self._v]
+        self._supply, self._loss = self._power(pushes), self._power(drags)
+        for element in model.elements:
+            on, smooth = self.plain(element.on), self.plain(element.smooth_force)
+            force = smooth + (self._plain[element.switched_force] if element.switches else 0)
+            pushes = [push + force * on.diff(q) for push, q in zip(pushes, self._q, strict=True)]
+            self._loss -= smooth * self.rate(on)
+            self._supply -= smooth * on.diff(self._plain[t])  # a moving belt does work
         lagrangian = self._kinetic - self._potential
-        residuals = sp.Matrix(
+        self.residuals = sp.Matrix(
             [self.plain(residual) for residual in model.imposed]
             or [
-                self._rate(lagrangian.diff(self._plain[v]))
-                - lagrangian.diff(self._plain[q])
-                + d
-                - f
-                for q, v, d, f in zip(self.q, self.speeds, drags, drives, strict=True)
+                self.rate(lagrangian.diff(v)) - lagrangian.diff(q) + drag - push
+                for q, v, drag, push in zip(self._q, self._v, drags, pushes, strict=True)
             ]
         )
-        self.mass = residuals.jacobian(self._accelerations)
+        self.mass = self.residuals.jacobian(self._accelerations)
         if self.mass.has(*self._accelerations):
             raise ModelError("An equation of motion must be linear in the accelerations.")
-        self.forcing = -residuals.xreplace(dict.fromkeys(self._accelerations, 0))
-        self._supply, self._loss = self._power(drives), self._power(drags)
+        self.forcing = -self.residuals.xreplace(dict.fromkeys(self._accelerations, 0))
 
     def plain(self, expr: Any) -> Any:
         """Rewrite `expr` in the plain symbols that the generated code uses."""
         return expr.xreplace(self._plain)
 
-    def _rate(self, expr: Any) -> Any:
+    def rate(self, expr: sp.Expr) -> sp.Expr:
         """Differentiate a plain expression with respect to time."""
-        chain = [t, *self.q, *self.speeds]
-        rates = [expr.diff(self._plain[leaf]) * self.plain(leaf.diff(t)) for leaf in chain]
-        return sum(rates[1:], rates[0])
+        pairs = zip([*self._q, *self._v], [*self._v, *self._accelerations], strict=True)
+        present = expr.free_symbols
+        chain = (expr.diff(leaf) * rate for leaf, rate in pairs if leaf in present)
+        return sp.Add(expr.diff(self._plain[t]), *chain)
+
+    def geometry(self, position: sp.Expr) -> list[sp.Expr]:
+        """Return s, ṡ, s̈ at zero acceleration, and then ∂s/∂q, for a plain expression s."""
+        speed = self.rate(position)
+        bias = self.rate(speed).xreplace(dict.fromkeys(self._accelerations, 0))
+        return [position, speed, bias, *(position.diff(q) for q in self._q)]
 
     def _power(self, forces: Sequence[sp.Expr]) -> sp.Expr:
-        return sp.Add(*(f * self._plain[v] for f, v in zip(forces, self.speeds, strict=True)))
+        return sp.Add(*(force * v for force, v in zip(forces, self._v, strict=True)))
 
-    def _generate(self, exprs: Any, module: str, with_unknowns: bool = False) -> Function:
-        named = [*self.arguments, *(self.unknowns if with_unknowns else [])]
+    def generate(self, exprs: Any, module: str, with_unknowns: bool = False) -> Function:
+        """Return a function for plain expressions, using the "math" or the "numpy" module."""
+        named = [*self.arguments, *self.switched, *(self.unknowns if with_unknowns else [])]
         arguments = [self._plain[leaf] for leaf in named]
         function: Function = sp.lambdify(arguments, exprs, module, cse=True, docstring_limit=0)
+        function.__defaults__ = (0.0,) * len(self.switched)
         return function
+
+    def cached(self, key: Any, make: Callable[[], Any]) -> Any:
+        """Return what `make` returns, calling it once for each key."""
+        if key not in self._functions:
+            self._functions[key] = make()
+        return self._functions[key]
 
     @property
     def is_explicit(self) -> bool:
         """Whether the acceleration is one division, so that no linear system need be solved."""
-        return len(self.unknowns) == 1
-
-    @cached_property
-    def _jacobian(self) -> sp.Matrix:
-        bonds = self.plain(self.constraints)
-        return sp.Matrix(
-            len(bonds), len(self.q), lambda i, j: bonds[i].diff(self._plain[self.q[j]])
-        )
+        return len(self.unknowns) == 1 and not self.switched
 
     def rates(self, module: str, moving_potential: bool = False) -> Function:
-        """Return the function that an integrator needs; see `derivative`.
+        """Return the function that an integrator needs.
 
-        It ends with the power supplied and the power lost. If an input changes the potential,
-        the work done against the potential is taken off the supply, for the audit to put back.
+        It returns speed and acceleration if the model is explicit, and otherwise what `unpack`
+        takes apart. Then come the power supplied and the power lost. If an input changes the
+        potential, the work against it is taken off the supply, for the audit to put back.
         """
-        key = (module, moving_potential)
-        if key not in self._functions:
+
+        def make() -> Function:
             supply = self._supply - self._kinetic.diff(self._plain[t])
             if moving_potential:
-                supply -= self._power([self._potential.diff(self._plain[q]) for q in self.q])
+                supply -= self._power([self._potential.diff(q) for q in self._q])
             if self.is_explicit:
-                motion = [self._plain[self.speeds[0]], self.forcing[0] / self.mass[0]]
+                motion = [self._v[0], self.forcing[0] / self.mass[0]]
             else:
-                bonds = self.plain(self.constraints)
-                slip = self._rate(bonds)
-                bias = self._rate(slip).xreplace(dict.fromkeys(self._accelerations, 0))
-                motion = [*self.mass, *self._jacobian, *self.forcing, *bonds, *slip, *bias]
-            self._functions[key] = self._generate([*motion, supply, self._loss], module)
-        return self._functions[key]
+                bonds = [part for bond in self.constraints for part in self.geometry(bond)]
+                motion = [*self.mass, *self.forcing, *bonds]
+            return self.generate([*motion, supply, self._loss], module)
 
-    def unpack(self, numbers: Sequence[float]) -> list[np.ndarray]:
-        """Split what `rates` returns into M, ∂φ/∂q, forcing, φ, φ̇, φ̈ at q̈ = 0, and powers."""
-        n, m = len(self.q), len(self.constraints)
-        flat, parts, start = np.array(numbers, dtype=float), [], 0
-        for size in (n * n, m * n, n, m, m, m, 2):
-            parts.append(flat[start : start + size])
-            start += size
-        return [parts[0].reshape(n, n), parts[1].reshape(m, n), *parts[2:]]
+        function: Function = self.cached((module, moving_potential), make)
+        return function
 
-    def solve(self, numbers: Sequence[float], speeds: Any, cure: float) -> tuple[Any, Any]:
-        """Return the accelerations followed by the multipliers, and the two powers.
+    def unpack(self, numbers: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Split what `rates` returns into M, the forcing, and each constraint's `geometry`."""
+        n, flat = self.n, np.asarray(numbers, dtype=float)
+        shape = flat.shape[:-1]
+        mass, forcing = flat[..., : n * n].reshape(*shape, n, n), flat[..., n * n : n * n + n]
+        return mass, forcing, flat[..., n * n + n : -2].reshape(*shape, self.m, n + 3)
+
+    def system(self, numbers: Any, cure: float) -> tuple[np.ndarray, np.ndarray]:
+        """Return the matrix and right side whose solution is the accelerations and multipliers.
 
         Drift from the constraints decays at the rate `cure` (Baumgarte's method).
         """
-        mass, jacobian, forcing, error, slip, bias, powers = self.unpack(numbers)
-        n, m = len(forcing), len(error)
-        system = np.zeros((n + m, n + m))
-        system[:n, :n], system[:n, n:], system[n:, :n] = mass, -jacobian.T, jacobian
-        wanted = -bias - 2 * cure * slip - cure**2 * error
-        unknowns = np.linalg.solve(system, np.concatenate([forcing, wanted]))
-        powers[0] += unknowns[n:] @ (jacobian @ speeds)  # a constraint that moves does work
-        return unknowns, powers
+        mass, forcing, bonds = self.unpack(numbers)
+        n, jacobian = self.n, bonds[..., 3:]
+        matrix = np.zeros((*mass.shape[:-2], n + self.m, n + self.m))
+        matrix[..., :n, :n], matrix[..., n:, :n] = mass, jacobian
+        matrix[..., :n, n:] = -jacobian.swapaxes(-1, -2)
+        return matrix, np.concatenate(
+            [forcing, bonds[..., :3] @ (-(cure**2), -2 * cure, -1)], axis=-1
+        )
+
+    def solve(
+        self, numbers: list[float], cure: float, loads: Sequence[Sequence[float]] = ()
+    ) -> list[list[float]]:
+        """Return the accelerations and multipliers, and then their response to each load."""
+        if not self.m and self.n < 3:  # NumPy's overhead would be most of the run's time
+            if self.n == 1:
+                return [[load[0] / numbers[0]] for load in (numbers[1:2], *loads)]
+            a, b, c, d = numbers[:4]
+            size = a * d - b * c
+            return [
+                [(d * f - b * g) / size, (a * g - c * f) / size] for f, g in (numbers[4:6], *loads)
+            ]
+        matrix, right = self.system(numbers, cure)
+        sides = np.array([right, *([*load, *[0.0] * self.m] for load in loads)])
+        solution: list[list[float]] = np.linalg.solve(matrix, sides.T).T.tolist()
+        return solution
+
+    def constraint_power(
+        self, numbers: list[float], unknowns: Sequence[float], speeds: Sequence[float]
+    ) -> float:
+        """Return the power of the constraint forces, which is zero unless a constraint moves."""
+        if not self._constraints_move:
+            return 0.0
+        return float(unknowns[self.n :] @ self.unpack(numbers)[2][:, 3:] @ speeds)
+
+    @cached_property
+    def _constraints_move(self) -> bool:
+        return any(bond.has(self._plain[t]) for bond in self.constraints)
 
     @cached_property
     def inertia(self) -> Function:
         """The function for the entries of the mass matrix."""
-        return self._generate(list(self.mass), "numpy")
+        return self.generate(list(self.mass), "numpy")
 
     @cached_property
     def energies(self) -> Function:
-        """The function for T, V, and the part of T that a prescribed motion pays for."""
-        momenta = [self._kinetic.diff(self._plain[v]) for v in self.speeds]
-        carried = 2 * self._kinetic - self._power(momenta)
-        return self._generate([self._kinetic, self._potential, carried], "numpy")
+        """The function for T, V, the contacts' energy, and the part of T that a motion pays for."""
+        carried = 2 * self._kinetic - self._power([self._kinetic.diff(v) for v in self._v])
+        return self.generate([self._kinetic, self._potential, self._contacts, carried], "numpy")
 
     def potential_moves(self, inputs: set[str]) -> bool:
         """Tell whether time, or one of the changing `inputs`, appears in the potential."""
@@ -149,20 +195,27 @@ class Compiled:
         present = self._potential.free_symbols
         return {name_of(leaf) for leaf, plain in self._plain.items() if plain in present}
 
+    def by_name(self, expr: sp.Expr) -> sp.Expr:
+        """Rewrite a user's expression in the plain symbols, with the outputs written out."""
+        known = {name_of(leaf): plain for leaf, plain in self._plain.items()}
+        swaps = {}
+        for leaf in leaves(ready := expr.doit()):
+            name = name_of(leaf)
+            if name not in known and name not in self._outputs:
+                raise ModelError(unknown_name("quantity", name, [*known, *self._outputs]))
+            swaps[leaf] = known[name] if name in known else self.plain(self._outputs[name])
+        return ready.xreplace(swaps)
+
     def function_for(self, expr: sp.Expr) -> tuple[Function, bool]:
         """Return a NumPy function for `expr`, and whether it also takes the `unknowns`."""
-        if expr not in self._functions:
-            known = {name_of(leaf): plain for leaf, plain in self._plain.items()}
-            swaps = {}
-            for leaf in leaves(ready := expr.doit()):
-                name = name_of(leaf)
-                if name not in known and name not in self._outputs:
-                    raise ModelError(unknown_name("quantity", name, [*known, *self._outputs]))
-                swaps[leaf] = known[name] if name in known else self.plain(self._outputs[name])
-            plain = ready.xreplace(swaps)
+
+        def make() -> tuple[Function, bool]:
+            plain = self.by_name(expr)
             needs = plain.has(*(self._plain[unknown] for unknown in self.unknowns))
-            self._functions[expr] = (self._generate(plain, "numpy", needs), needs)  # type: ignore[assignment]
-        return self._functions[expr]  # type: ignore[return-value]
+            return self.generate(plain, "numpy", needs), needs
+
+        found: tuple[Function, bool] = self.cached(expr, make)
+        return found
 
 
 _cache: WeakKeyDictionary[Model, Compiled] = WeakKeyDictionary()

@@ -1,7 +1,8 @@
 """Integrate a model from one break in its inputs to the next."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
@@ -14,8 +15,11 @@ from coursekit.modelling.model import Model
 from coursekit.modelling.quantities import Parameter, Value
 from coursekit.modelling.signals import Piece, Signal, finite_number
 from coursekit.simulation.compiled import Compiled, compiled
+from coursekit.simulation.constraints import SingularityWatch
+from coursekit.simulation.events import EventIntegrator
 from coursekit.simulation.run import Run
 from coursekit.simulation.start import initial_state
+from coursekit.simulation.switching import Switching
 
 MAX_SAMPLES = 5_000_000
 
@@ -27,8 +31,9 @@ def simulate(
     initial: Mapping[Any, float] | None = None,
     *,
     rtol: float = 1e-11,
-    samples: int = 1001,
+    samples: int | Sequence[float] | np.ndarray = 1001,
     max_steps: int = 2_000_000,
+    stabilise: bool = True,
 ) -> Run:
     """Integrate a model's equations of motion from t = 0.
 
@@ -48,15 +53,18 @@ def simulate(
     rtol
         The relative error allowed in each step.
     samples
-        How many evenly spaced times to report. This does not set the accuracy.
+        How many evenly spaced times to report, or the times themselves. This does not set
+        the accuracy.
     max_steps
         The solver gives up when it needs more than this many steps, shared evenly among the
-        samples.
+        samples. A model with switching elements gets a tenth as many, and 20,000 events.
+    stabilise
+        Whether to hold a model to its constraints. False lets it drift, to show why one must.
 
     Returns
     -------
     Run
-        ``run.t``, ``run["theta"]`` and ``run.energy``.
+        ``run.t``, ``run["theta"]``, ``run.energy`` and ``run.events``.
 
     Examples
     --------
@@ -72,32 +80,83 @@ def simulate(
         for p, value in zip(model.parameters, model.resolve(values).values(), strict=True)
     }
     sampled = {p.name: _sample(p, chosen[p.name], times) for p in model.parameters}
-    at_start = [value if isinstance(value, float) else value[0] for value in sampled.values()]
+    at_start = [
+        value if isinstance(value, float) else _at_zero(chosen[name])
+        for name, value in sampled.items()
+    ]
     state = [*initial_state(model, initial, at_start), 0.0, 0.0]  # then energy supplied and lost
 
+    end, width = float(times[-1]), len(state)
     inputs = {name for name, value in chosen.items() if not isinstance(value, float)}
     rates = code.rates("math", code.potential_moves(inputs))
-    unknown_jumps = any(not isinstance(chosen[name], Signal) for name in inputs)
-    longest = times[-1] / 1000 if unknown_jumps else 0.0
-    states = np.empty((len(times), len(state)))
+    if watch := SingularityWatch(code) if code.m else None:
+        rates = _watched(rates, watch)
+    cure = 100 / end if stabilise else 0.0
+    switching = Switching(model, rates, cure, rtol, end) if code.switched else None
+    stepper = switching and EventIntegrator(switching, rtol, end, max_steps)
+    longest = end / 1000 if any(not isinstance(chosen[name], Signal) for name in inputs) else 0.0
+    table = np.empty((len(times), width + len(code.switched)))
     for start, stop, inside in segments(chosen.values(), times):
         pieces = [v.piece(start) if isinstance(v, Signal) else v for v in chosen.values()]
-        derivative = _derivative(code, rates, pieces, cure=100 / times[-1])
         grid = np.concatenate([[start], times[inside], [stop]])
-        path = _integrate(derivative, state, grid, rtol, longest, max(500, max_steps // len(times)))
-        states[inside], state = path[1:-1], path[-1]
-    states[-1] = state
-    return Run(model, times, states.T, sampled)
+        with _explained(watch):
+            if stepper:
+                stepper.switching.pieces = pieces
+                path = stepper.run(state, grid, longest)
+            else:
+                derivative = _derivative(code, rates, pieces, cure)
+                path = _integrate(derivative, state, grid, rtol, longest, max_steps / end)
+        table[inside], state = path[1:-1], path[-1, :width].tolist()
+    table[-1] = path[-1]
+    events = sorted(switching.events, key=lambda event: event.time) if switching else []
+    return Run(model, times, table.T[:width], sampled, table.T[width:], events)
+
+
+def _at_zero(value: Any) -> float:
+    piece = value.piece(0.0) if isinstance(value, Signal) else value
+    return float(piece(0.0) if callable(piece) else piece)
+
+
+def _watched(rates: Any, watch: SingularityWatch) -> Any:
+    def rates_with_a_look(time: float, *rest: float) -> Any:
+        watch.look(time, numbers := rates(time, *rest))
+        return numbers
+
+    return rates_with_a_look
+
+
+@contextmanager
+def _explained(watch: SingularityWatch | None) -> Iterator[None]:
+    """Turn a failure inside the equations into a message about its likely cause."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except ModelError:
+        raise
+    except (ArithmeticError, ValueError, TypeError) as error:
+        if watch:
+            watch.blame()
+        if isinstance(error, SimulationError):
+            raise
+        raise SimulationError(
+            f"The equations stopped having a value during the run ({error}). The motion has "
+            "probably run away, or reached a position that the geometry does not allow."
+        ) from error
 
 
 def sample_times(t_end: Any, samples: Any, rtol: Any) -> np.ndarray:
     """Check the settings of a run, and return the times to report."""
     if (end := finite_number("t_end", t_end)) <= 0:
         raise ModelError(f"t_end must be greater than zero, but it is {end:g}.")
-    if not isinstance(samples, Integral) or not 2 <= int(samples) <= MAX_SAMPLES:
-        raise ModelError(f"samples must be a whole number from 2 to {MAX_SAMPLES:,}.")
     if not 1e-13 <= finite_number("rtol", rtol) <= 0.1:
         raise ModelError(f"rtol must lie between 1e-13 and 0.1, but it is {rtol:g}.")
+    if np.ndim(samples) == 1:
+        times = np.array(samples, dtype=float)
+        if not (len(times) and times[0] >= 0 and times[-1] == end and (np.diff(times) > 0).all()):
+            raise ModelError("The sample times must increase, from 0 or later, and end at t_end.")
+        return times
+    if not isinstance(samples, Integral) or not 2 <= int(samples) <= MAX_SAMPLES:
+        raise ModelError(f"samples must be a whole number from 2 to {MAX_SAMPLES:,}.")
     return np.linspace(0.0, end, int(samples))
 
 
@@ -146,45 +205,45 @@ def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float
 
     def general(time: float, state: np.ndarray) -> Any:
         now = [piece(time) if callable(piece) else piece for piece in pieces]
-        numbers = rates(time, *state[:-2].tolist(), *now)
+        motion = state[:-2].tolist()
+        numbers = rates(time, *motion, *now)
         if code.is_explicit:
             return numbers
-        unknowns, powers = code.solve(numbers, state[n:-2], cure)
-        return np.concatenate([state[n:-2], unknowns[:n], powers])
+        (unknowns,) = code.solve(numbers, cure)
+        supply = numbers[-2] + code.constraint_power(numbers, unknowns, motion[n:])
+        return [*motion[n:], *unknowns[:n], supply, numbers[-1]]
 
     return general
 
 
 def _integrate(
-    derivative: Any, state: Any, grid: np.ndarray, rtol: float, longest: float, steps: int
+    derivative: Any,
+    state: Any,
+    grid: np.ndarray,
+    rtol: float,
+    longest: float,
+    steps_a_second: float,
 ) -> np.ndarray:
     """Return the state at each time of `grid`, or say why the integration cannot get there."""
     # LSODA refuses to start towards a time that only rounding separates from the start.
     grid[grid - grid[0] < 1e-13 * grid[-1]] = grid[0]
     if grid[-1] == grid[0]:
         return np.tile(state, (len(grid), 1))
-    try:
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore", ODEintWarning)
-            path, report = odeint(
-                derivative,
-                state,
-                grid,
-                tfirst=True,
-                rtol=rtol,
-                atol=rtol * 1e-2,
-                tcrit=grid[-1:],
-                hmax=longest,
-                mxstep=steps,
-                full_output=True,
-            )
-    except CoursekitError:
-        raise
-    except (ArithmeticError, ValueError, TypeError) as error:
-        raise SimulationError(
-            f"The equations stopped having a value during the run ({error}). The motion has "
-            "probably run away, or reached a position that the geometry does not allow."
-        ) from error
+    steps = max(500, round(steps_a_second * np.diff(grid).max()))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ODEintWarning)
+        path, report = odeint(
+            derivative,
+            state,
+            grid,
+            tfirst=True,
+            rtol=rtol,
+            atol=rtol * 1e-2,
+            tcrit=grid[-1:],
+            hmax=longest,
+            mxstep=steps,
+            full_output=True,
+        )
     finite = np.isfinite(path).all(axis=1) & (np.abs(path).max(axis=1) < 1e100)
     if report["message"] == "Integration successful." and finite.all():
         return np.asarray(path)
@@ -194,7 +253,7 @@ def _integrate(
         cause = "the motion grows without limit. Check the signs of the stiffness and the damping"
     else:
         cause = (
-            "the solver needs too many steps. The motion may be running away, a force may keep "
+            f"the solver took its limit of {steps:,} steps between two samples. The motion may be running away, a force may keep "
             "switching, or t_end may be far too long for so fast a system"
         )
     raise SimulationError(f"The simulation stopped near t = {grid[last]:.4g} s: {cause}.")

@@ -1,6 +1,6 @@
 """The result of a simulation: every quantity over time, and the energy audit."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -57,6 +57,27 @@ class Energy:
         )
 
 
+@dataclass(frozen=True)
+class Event:
+    """A moment at which an element changed its behaviour.
+
+    Attributes
+    ----------
+    time, element
+        When it happened, and the element's name.
+    kind
+        "stick", "slip" or "reverse" for friction; "contact" or "release" for backlash and a
+        compliant stop; "impact", "rest" or "release" for a rigid one.
+    """
+
+    time: float
+    element: str
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.element}: {self.kind} at {self.time:.4f} s>"
+
+
 class Run:
     """A simulated motion.
 
@@ -72,15 +93,31 @@ class Run:
         The times, from 0 to t_end.
     values
         Each parameter: a number, or an array for an input that changes.
+    events
+        Each `Event` of the model's friction, backlash and stops, in order of time.
     """
 
     def __init__(
-        self, model: Model, t: np.ndarray, states: np.ndarray, values: Mapping[str, Any]
+        self,
+        model: Model,
+        t: np.ndarray,
+        states: np.ndarray,
+        values: Mapping[str, Any],
+        switched: Iterable[np.ndarray] | None = None,
+        events: Iterable[Event] = (),
     ) -> None:
         self.model, self.t, self.values = model, t, values
         self._states = states  # positions, speeds, energy supplied, energy lost
         self._code = compiled(model)
-        self._point = (t, *states[:-2], *values.values())
+        self.events = list(events)
+        forces = [0.0] * len(model.switched) if switched is None else switched
+        self._point = (t, *states[:-2], *values.values(), *forces)
+
+    @property
+    def _table(self) -> np.ndarray:
+        """The states and then the switched forces, a row each."""
+        forces = self._point[len(self._point) - len(self.model.switched) :]
+        return np.array([*self._states, *forces])
 
     @property
     def names(self) -> list[str]:
@@ -111,21 +148,27 @@ class Run:
         numbers = self._code.rates("numpy")(*self._point)
         if self._code.is_explicit:
             return [numbers[1]]
-        shape, n = self._states.shape[1:], len(self._code.q)
-        rows = np.array([self._filled(entry).ravel() for entry in numbers]).T
-        speeds = self._states[n:-2].reshape(n, -1).T
-        solved = [self._code.solve(row, v, 0.0)[0] for row, v in zip(rows, speeds, strict=True)]
-        return [column.reshape(shape) for column in np.transpose(solved)]
+        matrix, right = self._code.system(np.stack(list(map(self._filled, numbers)), axis=-1), 0.0)
+        return list(np.moveaxis(np.linalg.solve(matrix, right[..., None])[..., 0], -1, 0))
 
     @cached_property
     def energy(self) -> Energy:
         """The energy audit."""
-        kinetic, potential, carried = map(self._filled, self._code.energies(*self._point))
+        kinetic, potential, contacts, carried = map(self._filled, self._code.energies(*self._point))
         supplied = self._states[-2] + carried - carried[..., :1]
         changing = {name for name, value in self.values.items() if np.shape(value)[-1:] > (1,)}
         if self._code.potential_moves(changing):
             supplied += potential - potential[..., :1]
-        return Energy(kinetic, potential, supplied, self._states[-1].copy())
+        lost = self._states[-1]
+        return Energy(
+            kinetic, potential + contacts, supplied - supplied[..., :1], lost - lost[..., :1]
+        )
+
+    @property
+    def drift(self) -> np.ndarray:
+        """The largest error |φ| of any constraint, at each time."""
+        errors = [np.abs(self[bond]) for bond in self.model.constraints]
+        return np.asarray(np.max([self._filled(0.0), *errors], axis=0))
 
     def time_to(self, quantity: str | sp.Expr, level: float) -> Any:
         """Return the first time at which `quantity` reaches `level`, or infinity if it never does.
@@ -137,7 +180,7 @@ class Run:
         after = np.maximum(reached.argmax(axis=-1), 1)
         a, b = (np.take_along_axis(gap, (after - i)[..., None], -1)[..., 0] for i in (1, 0))
         fraction = np.divide(a, a - b, out=np.zeros_like(a), where=a != b)
-        crossing = self.t[after - 1] + fraction * (self.t[1] - self.t[0])
+        crossing = self.t[after - 1] + fraction * (self.t[after] - self.t[after - 1])
         return np.where(reached.any(axis=-1), crossing, np.inf)[()]
 
     def __repr__(self) -> str:

@@ -8,19 +8,24 @@ from scipy.linalg import null_space
 from scipy.optimize import least_squares
 
 from coursekit.errors import ModelError
-from coursekit.modelling.model import Model, by_name
-from coursekit.modelling.notation import name_of, time_order
+from coursekit.modelling.adoption import by_name
+from coursekit.modelling.model import Model
+from coursekit.modelling.notation import time_order
 from coursekit.modelling.signals import Signal, finite_number
 from coursekit.simulation.compiled import compiled
+from coursekit.simulation.constraints import Closure
 from coursekit.simulation.run import Run
 
 
 def initial_state(
-    model: Model, initial: Mapping[Any, Any] | None, parameters: Sequence[float]
+    model: Model,
+    initial: Mapping[Any, Any] | None,
+    parameters: Sequence[float],
+    guess: Mapping[str, float] | None = None,
 ) -> list[float]:
     """Return positions then speeds. One left out is 0, or follows from the constraints."""
     code = compiled(model)
-    names = [name_of(leaf) for leaf in [*code.q, *code.speeds]]
+    names = code.state_names
     driven = {v.name: v.symbol for v in model.outputs if time_order(v.symbol) in (0, 1)}
     given = by_name(initial, "initial", "position or speed", [*names, *driven])
     given = {name: finite_number(f"The initial {name}", value) for name, value in given.items()}
@@ -35,10 +40,18 @@ def initial_state(
         def errors(trial: np.ndarray, order: int = order, asked: list[str] = asked) -> np.ndarray:
             point = (0.0, *trial, *parameters)
             misses = [code.function_for(driven[name])[0](*point) - given[name] for name in asked]
-            bonds = code.unpack(code.rates("numpy")(*point))[3 + order] if model.constraints else []
+            bonds = code.unpack(code.rates("numpy")(*point))[2][:, order] if code.m else []
             return np.array([*misses, *bonds], dtype=float)
 
-        if not _satisfy(errors, state, [i for i in block if names[i] not in given]):
+        free = {
+            i: (guess or model.guess).get(names[i], 0.0) for i in block if names[i] not in given
+        }
+        fits = _satisfy(errors, state, free)
+        if order == 0 and code.m:
+            closure, q = Closure(code, parameters), state[: code.n]
+            if fault := closure.dependence(q) if fits else closure.contradiction(q):
+                raise ModelError(fault)
+        if not fits:
             stated = ", ".join(f"{name} = {value:g}" for name, value in given.items())
             raise ModelError(
                 f"No {['position', 'speed'][order]} of the mechanism fits its constraints with "
@@ -46,22 +59,33 @@ def initial_state(
                 "follows from the others."
             )
     _check_inertia(model, (0.0, *state, *parameters))
+    _check_elements(model, (0.0, *state, *parameters))
     return list(state.tolist())
 
 
-def _satisfy(errors: Any, state: np.ndarray, free: list[int]) -> bool:
-    """Adjust the `free` entries of `state` until the errors vanish, if they can."""
+def _check_elements(model: Model, point: tuple[float, ...]) -> None:
+    code = compiled(model)
+    for element in model.elements:
+        levels = {
+            name: code.function_for(level)[0](*point) for name, level in element.levels.items()
+        }
+        element.check(**levels)
+
+
+def _satisfy(errors: Any, state: np.ndarray, guesses: dict[int, float]) -> bool:
+    """Adjust some entries of `state`, from their `guesses`, until the errors vanish if they can."""
+    free, first = list(guesses), np.array(list(guesses.values()), dtype=float)
 
     def trial(guess: np.ndarray) -> np.ndarray:
         state[free] = guess
         return np.nan_to_num(errors(state), nan=1e6, posinf=1e6, neginf=-1e6)
 
     with np.errstate(all="ignore"):
-        if np.abs(trial(state[free])).max() < 1e-12:
+        if np.abs(trial(first)).max() < 1e-12:
             return True
         # Zero is often a dead centre, where no small move helps; hence the other starts.
         for start in (0.0, -0.3, 1.0, -2.0) if free else ():
-            guess = start * np.linspace(1.0, 1.3, len(free))
+            guess = first + start * np.linspace(1.0, 1.3, len(free))
             found = least_squares(trial, guess, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
             if np.abs(trial(found.x)).max() < 1e-12:
                 return True
@@ -74,15 +98,10 @@ def _check_inertia(model: Model, point: tuple[float, ...]) -> None:
     with np.errstate(all="ignore"):
         numbers = np.array(point)
         mass = np.array(code.inertia(*numbers), dtype=float).reshape(len(code.q), -1)
-        jacobian = code.unpack(code.rates("numpy")(*numbers))[1] if model.constraints else None
+        jacobian = code.unpack(code.rates("numpy")(*numbers))[2][:, 3:] if code.m else None
     if not np.isfinite(mass).all() or (jacobian is not None and not np.isfinite(jacobian).all()):
         raise ModelError("The equations have no value at the start. Start from another position.")
     if jacobian is not None:
-        if np.linalg.matrix_rank(jacobian) < len(jacobian):
-            raise ModelError(
-                "The constraints are not independent at the start: one repeats the others, or "
-                "the position is singular. Remove that constraint, or start elsewhere."
-            )
         freedoms = null_space(jacobian)
         mass = freedoms.T @ mass @ freedoms
     if not mass.size:
@@ -106,11 +125,22 @@ def poses(model: Model, values: Mapping[Any, Any] | None = None, **motion: Any) 
     unless given, and an input keeps the size of its signal.
     """
     code = compiled(model)
-    names = [name_of(leaf) for leaf in [*code.q, *code.speeds]]
+    names = code.state_names
     given = by_name(motion, "motion", "position or speed", names)
     rows = np.broadcast_arrays(*(np.atleast_1d(given.get(name, 0.0)) for name in names), 0.0, 0.0)
-    chosen = {
+    chosen = steady_values(model, values)
+    if code.m:  # the coordinates left out follow from the constraints, each pose from the last
+        rows, near = np.array(rows, dtype=float), dict(model.guess)
+        for column in rows.T:
+            known = {name: column[names.index(name)] for name in given}
+            column[:-2] = initial_state(model, known, list(chosen.values()), near)
+            near = dict(zip(names, column, strict=False))
+    return Run(model, np.zeros(len(rows[0])), np.array(rows, dtype=float), chosen)
+
+
+def steady_values(model: Model, values: Mapping[Any, Any] | None) -> dict[str, float]:
+    """Return a number for each parameter: a signal's size, or a function's value at t = 0."""
+    return {
         name: value.size if isinstance(value, Signal) else value(0.0) if callable(value) else value
         for name, value in model.resolve(values).items()
     }
-    return Run(model, np.zeros(len(rows[0])), np.array(rows, dtype=float), chosen)

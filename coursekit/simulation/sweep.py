@@ -10,8 +10,8 @@ from scipy.integrate import DOP853
 from tqdm import tqdm
 
 from coursekit.errors import CoursekitError, ModelError
-from coursekit.modelling.model import Model, by_name
-from coursekit.modelling.notation import name_of
+from coursekit.modelling.adoption import by_name
+from coursekit.modelling.model import Model
 from coursekit.modelling.signals import Signal
 from coursekit.simulation.compiled import compiled
 from coursekit.simulation.integrate import sample_times, segments, simulate
@@ -72,7 +72,7 @@ def sweep(
     code = compiled(model)
     times = sample_times(t_end, samples, rtol)
     parameters = [p.name for p in model.parameters]
-    states = [name_of(leaf) for leaf in [*code.q, *code.speeds]]
+    states = code.state_names
     axes = _axes(by_name(over, "over", "parameter, position or speed", [*parameters, *states]))
     shape = tuple(map(len, axes.values()))
     if math.prod(shape) * len(times) > MAX_POINTS:
@@ -100,12 +100,12 @@ def sweep(
                 continue
             for chosen, begin in batch:
                 run = _alone(model, chosen, begin, times, rtol, axes)
-                paths.append(run._states[:, None])
+                paths.append(run._table[:, None])
                 inputs.append(dict(run.values))
                 progress.update()
     stacked = np.concatenate(paths, axis=1).reshape(-1, *shape, len(times))
     columns = {name: _column([row[name] for row in inputs], times, shape) for name in parameters}
-    result = Sweep(model, times, stacked, columns)
+    result = Sweep(model, times, stacked[: 2 * code.n + 2], columns, stacked[2 * code.n + 2 :])
     result.over = {
         name: np.array([v.size if isinstance(v, Signal) else v for v in listed], dtype=float)
         for name, listed in axes.items()
@@ -154,12 +154,17 @@ def _together(model: Model, cases: list[Any], times: np.ndarray, rtol: float) ->
     stepped = all(
         isinstance(v, Signal) and all(p.is_number for p in v.pieces) for v in inputs.values()
     )
-    names = [name_of(leaf) for leaf in [*code.q, *code.speeds]]
+    names = code.state_names
     changing = {
         p.name for p, c in zip(model.parameters, columns, strict=True) if any(map(callable, c))
     }
     signed = any(p.symbol.is_nonnegative for p in model.parameters if p.name in changing)
-    if not (code.is_explicit and stepped) or signed or not cases[0][1].keys() <= set(names):
+    if (
+        not (code.is_explicit and stepped)
+        or signed
+        or model.elements
+        or not cases[0][1].keys() <= set(names)
+    ):
         return None
 
     def constants(start: float) -> list[Any]:

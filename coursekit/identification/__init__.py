@@ -1,0 +1,1 @@
+"""Find a model's parameters from measurements."""

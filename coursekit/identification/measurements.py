@@ -1,0 +1,214 @@
+"""Read measurements from a CSV file, as lab software and spreadsheets save them."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from coursekit.checking.units import in_si, read_unit
+from coursekit.errors import CoursekitError, unknown_name
+
+MAX_BYTES = 20_000_000
+_NUMBER = re.compile(r"[-+]?(?:[0-9][0-9.,]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_MISSING = {"", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none"}
+_HEADER = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\]|/(.*)|\sin\s(.*))")
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+def read_measurements(
+    path: str | Path, columns: Mapping[str, str] | None = None, decimal: str | None = None
+) -> dict[str, np.ndarray]:
+    """Return the columns of a CSV file by name, in SI units, ready for `fit`.
+
+    The cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the
+    header and blank rows are skipped, and an empty cell becomes NaN. A unit in the header, as in
+    "theta (deg)", or in a row under it, is converted. A column called "time" becomes "t".
+
+    Parameters
+    ----------
+    path
+        A file of at most 20 MB.
+    columns
+        Which columns to keep, and what to call each: ``{"Time": "t", "Encoder 1": "theta"}``.
+    decimal
+        "." or ",", for a file in which 1,234 or 1.234 could be read either way.
+    """
+    if decimal not in (None, ".", ","):
+        raise CoursekitError('decimal must be "." or ",".')
+    rows = _rows(_text(Path(path)))
+    names, units, data = _split(rows, Path(path).name)
+    wanted = {_key(old): new for old, new in (columns or {}).items()}
+    for old in columns or ():
+        if _key(old) not in map(_key, names):
+            raise CoursekitError(unknown_name("column", old, filter(None, names)))
+    kept = {}
+    for i, name in enumerate(names):
+        new = wanted.get(_key(name)) if columns else "t" if _key(name) in ("t", "time") else name
+        cells = [(line, row[i] if i < len(row) else "") for line, row in data]
+        if not new and not columns and any(_is_number(cell) for _, cell in cells) and i > 0:
+            raise CoursekitError(f"Column {i + 1} has numbers but no name in the header. Name it.")
+        if new in kept:
+            raise CoursekitError(f"Two columns are called {name!r}. Rename one of them.")
+        if new and (columns or any(_is_number(cell) for _, cell in cells)):
+            kept[new] = (cells, name, units[i])
+    texts = [_bare(cell) for cells, *_ in kept.values() for _, cell in cells if _is_number(cell)]
+    mark = decimal or _decimal_mark(texts)
+    return {
+        new: _column(cells, name, mark) * _factor(unit, name)
+        for new, (cells, name, unit) in kept.items()
+    }
+
+
+def _key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())
+
+
+def _text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise CoursekitError(f"{path.name} is larger than 20 MB. Keep a shorter stretch of it.")
+        raw = path.read_bytes()
+    except OSError as error:
+        raise CoursekitError(f"Cannot read {path}: {error.strerror}.") from None
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CoursekitError(f"{path.name} is a spreadsheet workbook. Save it as CSV first.")
+    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return raw.decode("utf-16", "replace")
+    if b"\0" in raw:
+        raise CoursekitError(f"{path.name} is not plain text. Save it as CSV, in UTF-8.")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
+
+
+def _bare(cell: str) -> str:
+    return re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", cell.replace("\u2212", "-")).removeprefix(
+        "'"
+    )
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(_bare(cell)))
+
+
+def _cells(text: str, delimiter: str) -> Iterator[Row]:
+    lines = text.rstrip("\x1a").splitlines()
+    if delimiter == " ":  # a unit in brackets stays with its name
+        split = (re.findall(r"\S+(?: +[(\[][^)\]]*[)\]])?", line) for line in lines)
+        yield from enumerate(split, start=1)
+        return
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    try:
+        yield from ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
+    except csv.Error:
+        raise CoursekitError(
+            f"Line {reader.line_num} has a quotation mark that never closes."
+        ) from None
+
+
+def _rows(text: str) -> list[Row]:
+    """Split with the first delimiter that gives rows of several numbers."""
+
+    def score(delimiter: str) -> int:
+        return sum(sum(map(_is_number, row)) > 1 for _, row in _cells(text[:20_000], delimiter))
+
+    scores = {delimiter: score(delimiter) for delimiter in ";\t|, "}
+    delimiter = next(d for d, count in scores.items() if count >= 0.8 * max(scores.values()))
+    return [(line, row) for line, row in _cells(text, delimiter) if any(row)]
+
+
+def _split(rows: list[Row], file: str) -> tuple[list[str], list[str], list[Row]]:
+    """Return the columns' names, their units, and the rows of data."""
+    is_data = [sum(map(_is_number, row)) > 1 for _, row in rows]
+    # A title may hold numbers too, so the data starts with the first two such rows in a row.
+    first = next((i for i in range(len(rows) - 1) if is_data[i] and is_data[i + 1]), None)
+    if first is None:
+        raise CoursekitError(f"{file} has no rows with a time and a measurement side by side.")
+    while (
+        first
+        and any(map(_is_number, rows[first - 1][1]))
+        and all(_is_number(c) or c.lower() in _MISSING for c in rows[first - 1][1])
+    ):
+        first -= 1
+    above = [row for _, row in rows[:first] if sum(map(bool, row)) > 1]
+    if not above:
+        raise CoursekitError(
+            f'{file} has no header. Add a line that names the columns, such as "t (s),theta (rad)".'
+        )
+    header, unit_row = above[-1], []
+    if len(above) > 1 and len(above[-2]) == len(header) and _are_units(header):
+        header, unit_row = above[-2], header
+    names, units = [], []
+    for i, cell in enumerate(header):
+        parts = _HEADER.fullmatch(cell := " ".join(cell.lstrip("#").split()))
+        names.append(parts[1] if parts else cell)
+        unit = next(filter(None, parts.groups()[1:]), "") if parts else ""
+        units.append(unit_row[i].strip("()[]") if unit_row else unit)
+    data = [
+        (line, row) for line, row in rows[first:] if row != header and not row[0].startswith("#")
+    ]
+    for line, row in data:
+        if any(row[len(header) :]):
+            raise CoursekitError(
+                f"Line {line} has {len(row)} cells, but the header has {len(header)}. If commas mark "
+                "both decimals and columns, save the file with semicolons between the columns."
+            )
+    return names, units, data
+
+
+def _are_units(row: list[str]) -> bool:
+    try:
+        units = [read_unit(cell.strip("()[]")) for cell in row if cell != "-"]
+    except CoursekitError:
+        return False
+    return any("second" in name or name == "minute" for unit in units for name in unit)
+
+
+def _decimal_mark(texts: list[str]) -> str:
+    """Tell from the numbers themselves whether the point or the comma marks decimals."""
+    could_group = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+    marks = set()
+    for text in texts:
+        found = re.findall("[.,]", text)
+        if len(set(found)) == 2 or (len(found) == 1 and not could_group.fullmatch(text)):
+            marks.add(found[-1])
+    if len(marks) == 2:
+        raise CoursekitError(
+            "Some numbers have a decimal point and some a decimal comma. Use one throughout."
+        )
+    if marks or not (doubtful := next((text for text in texts if "," in text), None)):
+        return marks.pop() if marks else "."
+    raise CoursekitError(
+        f'{doubtful} could be a decimal or a number of thousands. Add decimal="," or decimal=".".'
+    )
+
+
+def _column(cells: list[tuple[int, str]], name: str, mark: str) -> np.ndarray:
+    group = "." if mark == "," else ","
+    pattern = re.compile(
+        rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:\{group}\d{{3}})+)(?:\{mark}\d*)?(?:[eE][-+]?\d+)?"
+    )
+    values = []
+    for line, cell in cells:
+        if cell.lower() in _MISSING:
+            values.append(np.nan)
+        elif _is_number(cell) and pattern.fullmatch(text := _bare(cell)):
+            values.append(float(text.replace(group, "").replace(mark, ".")))
+        else:
+            raise CoursekitError(
+                f"Line {line}, column {name!r}: {cell[:30]!r} is not a number. Mend or delete that line."
+            )
+    return np.array(values)
+
+
+def _factor(unit: str, name: str) -> float:
+    try:
+        return in_si(read_unit("" if unit == "-" else unit))
+    except CoursekitError as error:
+        raise CoursekitError(
+            f"Column {name!r}: {error} Change it in the header, or leave the column out."
+        ) from None

@@ -1,0 +1,94 @@
+"""Tell what is wrong with a set of constraints, and which of them are to blame."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from coursekit.errors import SimulationError
+from coursekit.simulation.compiled import Compiled
+
+
+def listed(indices: Iterable[int]) -> str:
+    """Name some constraints, counting from 1 as the multipliers do."""
+    *most, last = (str(index + 1) for index in indices)
+    return f"constraints {', '.join(most)} and {last}" if most else f"constraint {last}"
+
+
+def dependent(jacobian: np.ndarray, tolerance: float = 1e-6) -> list[int]:
+    """Return the rows that take part in a dependence, or none if the rows are independent."""
+    lengths = np.linalg.norm(jacobian, axis=1, keepdims=True)
+    left, sizes, _ = np.linalg.svd(jacobian / np.where(lengths > 1e-12, lengths, 1))
+    weights = np.linalg.norm(left[:, int((sizes > tolerance).sum()) :], axis=1)
+    return list(np.flatnonzero(weights > max(1e-3, 5 * tolerance)))
+
+
+class Closure:
+    """The constraints at t = 0, as functions of the positions alone."""
+
+    def __init__(self, code: Compiled, parameters: Sequence[float]) -> None:
+        self._code, self._parameters = code, parameters
+
+    def _bonds(self, q: np.ndarray) -> np.ndarray:
+        code = self._code
+        with np.errstate(all="ignore"):
+            numbers = code.rates("numpy")(np.float64(0), *q, *np.zeros(code.n), *self._parameters)
+        return np.nan_to_num(code.unpack(numbers)[2], nan=1e6, posinf=1e6, neginf=-1e6)
+
+    def _nearest(self, q: np.ndarray) -> Any:
+        errors, slopes = (lambda x: self._bonds(x)[:, 0]), (lambda x: self._bonds(x)[:, 3:])
+        return least_squares(errors, q, slopes, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
+
+    def _nudges(self, q: np.ndarray, size: float) -> np.ndarray:
+        return q + size * np.random.default_rng(0).normal(size=(4, len(q)))
+
+    def contradiction(self, q: np.ndarray) -> str | None:
+        """Say which constraints no position at all can meet, if there are such."""
+        best = min(map(self._nearest, self._nudges(q, 0.5)), key=lambda found: found.cost)
+        misses = np.abs(best.fun)
+        if misses.max() < 1e-9:
+            return None
+        which = listed(np.flatnonzero(misses > 1e-3 * misses.max()))
+        return f"The constraints are contradictory: no position meets {which}. Check the lengths and signs."
+
+    def dependence(self, q: np.ndarray) -> str | None:
+        """Say whether the constraints are redundant, or singular at `q`, if they are either."""
+        if not (rows := dependent(self._bonds(q)[:, 3:])):
+            return None
+        # Redundant constraints are dependent all along the motion; singular ones only here.
+        nearby = [self._nearest(start).x for start in self._nudges(q, 0.05)]
+        elsewhere = [x for x in nearby if np.abs(x - q).max() > 1e-3] or list(self._nudges(q, 0.05))
+        if all(dependent(self._bonds(x)[:, 3:]) for x in elsewhere):
+            return f"The constraints are redundant: among {listed(rows)}, one follows from the others. Remove it."
+        return (
+            f"The starting position is singular for {listed(rows)}, as at a toggle, so their "
+            "forces have no single value. Start a little away from it."
+        )
+
+
+class SingularityWatch:
+    """Stops a run that reaches a singular position, where it could change branch unnoticed."""
+
+    def __init__(self, code: Compiled) -> None:
+        self._code = code
+        self._before: np.ndarray | None = None
+        self._time = 0.0
+
+    def look(self, time: float, numbers: Sequence[float]) -> None:
+        """Raise if the constraints' Jacobian has lost rank since the last look."""
+        jacobian = self._code.unpack(numbers)[2][:, 3:]
+        before, self._before, self._time = self._before, jacobian, time
+        # Passing through a loss of rank turns the rows' orientation over.
+        if before is not None and np.linalg.det(before @ jacobian.T) <= 0:
+            self.blame(0.03)
+
+    def blame(self, tolerance: float = 1e-3) -> None:
+        """Raise if the last position seen was close to singular."""
+        seen = self._before
+        if seen is not None and np.isfinite(seen).all() and (rows := dependent(seen, tolerance)):
+            raise SimulationError(
+                f"Near t = {self._time:.4g} s the mechanism reaches a position that is singular for "
+                f"{listed(rows)}: it may jam there, or go on in more than one way. Change a "
+                "length, or end the run sooner."
+            )
