@@ -83,7 +83,10 @@ def draw_free_bodies(
         As for `draw`.
     """
     scene = free_body_scene(mechanism, values, pose)
-    show_figure(scene.description, picture(scene.shapes, width=8.5, height=3.4))
+    show_figure(
+        scene.description,
+        picture(scene.shapes, width=4.3 * min(len(mechanism.bodies), 2), height=3.4),
+    )
 
 
 def free_body_scene(

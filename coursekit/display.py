@@ -1,5 +1,6 @@
 """Show text and pictures in a notebook, or print the text anywhere else."""
 
+import os
 import re
 import sys
 from typing import Any
@@ -10,6 +11,11 @@ def shell() -> Any:
     ipython = sys.modules.get("IPython")
     running = ipython.get_ipython() if ipython else None
     return running if hasattr(running, "kernel") else None
+
+
+def stills_only() -> bool:
+    """Tell whether the notebook is being run for its stored outputs, with nobody to click."""
+    return os.environ.get("COURSEKIT_STILLS") == "1"
 
 
 def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:

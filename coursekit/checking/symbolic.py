@@ -80,8 +80,15 @@ class SymbolicQuestion(Question):
     def domain(self, *parts: sp.Basic) -> Domain:
         """Return the physical domain of the question's quantities and any others in `parts`."""
         conditions = [*self.assume, *(r.condition for r in getattr(self.model, "requirements", ()))]
-        used = {leaf for part in parts for leaf in leaves(part)}
+        used = {leaf for part in parts for leaf in leaves(part)} | self._foreseen
         return Domain({v.symbol for v in self.variables} | used, conditions)
+
+    @cached_property
+    def _foreseen(self) -> set[sp.Expr]:
+        """The quantities in the known mistakes, which may include rates that the answer lacks."""
+        parts = [part for mistake in self.mistakes for part in flat(mistake.answer)]
+        rates = [part for part in parts if part.has(sp.Derivative)]
+        return {leaf for part in self.own(rates) for leaf in leaves(part)}
 
     def own(self, thing: Any) -> list[sp.Basic]:
         """Return the parts of the author's reference or mistake, in the question's symbols."""

@@ -52,14 +52,14 @@ def angle_mark(centre: Point, radius: float, start: Number, end: Number, text: s
     """Return a thin arc that names the angle from the direction `start` to `end`."""
     outward = np.exp(0.5j * (start + end))
     arc = Path(_arc(radius, start, end - start), spot(centre), width=1.0, head=True)
-    return [arc, Label(text, spot(centre) + radius * outward, outward)]
+    return [arc, *label(text, pair(spot(centre) + radius * outward), pair(outward))]
 
 
 def dimension(start: Point, end: Point, text: str, side: int = 1) -> Part:
     """Return a thin arrow that names a length, labelled on its left (1) or right (-1)."""
     a, b = np.broadcast_arrays(spot(start), spot(end))
     shaft = Path(np.stack([a, b], axis=-1), width=1.0, head=True)
-    return [shaft, Label(text, (a + b) / 2, side * 1j * np.exp(1j * np.angle(b - a)))]
+    return [shaft, *label(text, pair((a + b) / 2), pair(side * 1j * np.exp(1j * np.angle(b - a))))]
 
 
 def visibility(strength: Number) -> Number:

@@ -1,6 +1,5 @@
 """The workbook's plot style, and figures shown with their alt text."""
 
-import os
 from base64 import b64encode
 from html import escape
 from io import BytesIO
@@ -11,7 +10,7 @@ from cycler import cycler
 from matplotlib.figure import Figure
 from PIL import Image
 
-from coursekit.display import publish
+from coursekit.display import publish, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
 
 DPI = 130
@@ -36,11 +35,6 @@ def use_style() -> None:
         "lines.linewidth": 2.0,
     }
     mpl.rcParams.update(style)
-
-
-def stills_only() -> bool:
-    """Tell whether the notebook is being run for its stored outputs, with nobody to click."""
-    return os.environ.get("COURSEKIT_STILLS") == "1"
 
 
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Paint a scene with matplotlib."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -22,7 +23,9 @@ Box = tuple[float, float, float, float]
 @lru_cache(maxsize=1024)
 def glyphs(text: str) -> tuple[Curve, Box]:
     """Return the outline of `text` at size 1, and its (left, right, bottom, top)."""
-    size = 100 if text.startswith("$") else 78  # Computer Modern's letters are small for their size
+    size = (
+        100 if re.fullmatch(r"\$[^$]*\$", text) else 80
+    )  # Computer Modern's letters are small for their size
     font = FontProperties(family="DejaVu Sans", math_fontfamily="cm")
     outline = TextPath((0, 0), text.replace(r"\frac", r"\dfrac"), size=size, prop=font)
     curve = Curve(np.asarray(outline.vertices) / 100, outline.codes)

@@ -62,7 +62,9 @@ def _slider(parameter: Parameter) -> Any:
         ends = _notched(math.log10(low), math.log10(high), math.log10(value), 0.01)
         return widgets.FloatLogSlider(**ends, readout_format=".3g", **common)
     ends = _notched(low, high, value, 10.0 ** math.floor(math.log10((high - low) / 40)))
-    return widgets.FloatSlider(**ends, readout_format=".3g", **common)
+    return widgets.FloatSlider(
+        **ends, readout_format=".0f" if ends["step"] >= 1 else ".3g", **common
+    )
 
 
 def _notched(low: float, high: float, value: float, step: float) -> dict[str, float]:

@@ -12,8 +12,8 @@ import anywidget
 import ipywidgets as widgets
 import traitlets
 
-from coursekit.display import shell
-from coursekit.drawing.figures import figure_bundle, stills_only
+from coursekit.display import shell, stills_only
+from coursekit.drawing.figures import figure_bundle
 from coursekit.drawing.painter import Box, framed
 from coursekit.errors import CoursekitError, ModelError, unknown_name
 from coursekit.explorers import axes, still

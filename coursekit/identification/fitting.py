@@ -311,6 +311,7 @@ def _uncertainty(
     for i, j in combinations(np.flatnonzero(~(idle | tangled)), 2):
         if abs(correlation[i, j]) > 0.995:
             warnings.append(
-                f"The data can hardly tell {names[i]} and {names[j]} apart: an error in one hides an error in the other."
+                f"The data can hardly tell {names[i]} and {names[j]} apart: "
+                "an error in one hides an error in the other."
             )
     return errors, correlation, warnings

@@ -16,10 +16,9 @@ def listed(indices: Iterable[int]) -> str:
     return f"constraints {', '.join(most)} and {last}" if most else f"constraint {last}"
 
 
-def dependent(jacobian: np.ndarray, tolerance: float = 1e-6) -> list[int]:
-    """Return the rows that take part in a dependence, or none if the rows are independent."""
-    lengths = np.linalg.norm(jacobian, axis=1, keepdims=True)
-    left, sizes, _ = np.linalg.svd(jacobian / np.where(lengths > 1e-12, lengths, 1))
+def dependent(jacobian: np.ndarray, usual: np.ndarray, tolerance: float = 1e-6) -> list[int]:
+    """Return the rows that take part in a dependence, given the `usual` size of each row."""
+    left, sizes, _ = np.linalg.svd(jacobian / np.where(usual > 0, usual, 1)[:, None])
     weights = np.linalg.norm(left[:, int((sizes > tolerance).sum()) :], axis=1)
     return list(np.flatnonzero(weights > max(1e-3, 5 * tolerance)))
 
@@ -38,7 +37,8 @@ class Closure:
 
     def _nearest(self, q: np.ndarray) -> Any:
         errors, slopes = (lambda x: self._bonds(x)[:, 0]), (lambda x: self._bonds(x)[:, 3:])
-        return least_squares(errors, q, slopes, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
+        with np.errstate(all="ignore"):
+            return least_squares(errors, q, slopes, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
 
     def _nudges(self, q: np.ndarray, size: float) -> np.ndarray:
         return q + size * np.random.default_rng(0).normal(size=(4, len(q)))
@@ -54,12 +54,14 @@ class Closure:
 
     def dependence(self, q: np.ndarray) -> str | None:
         """Say whether the constraints are redundant, or singular at `q`, if they are either."""
-        if not (rows := dependent(self._bonds(q)[:, 3:])):
+        usual = np.abs([self._bonds(x)[:, 3:] for x in self._nudges(q, 0.05)]).max(axis=2)
+        usual = np.median(usual, axis=0)
+        if not (rows := dependent(self._bonds(q)[:, 3:], usual)):
             return None
         # Redundant constraints are dependent all along the motion; singular ones only here.
         nearby = [self._nearest(start).x for start in self._nudges(q, 0.05)]
         elsewhere = [x for x in nearby if np.abs(x - q).max() > 1e-3] or list(self._nudges(q, 0.05))
-        if all(dependent(self._bonds(x)[:, 3:]) for x in elsewhere):
+        if all(dependent(self._bonds(x)[:, 3:], usual) for x in elsewhere):
             return f"The constraints are redundant: among {listed(rows)}, one follows from the others. Remove it."
         return (
             f"The starting position is singular for {listed(rows)}, as at a toggle, so their "
@@ -73,12 +75,13 @@ class SingularityWatch:
     def __init__(self, code: Compiled) -> None:
         self._code = code
         self._before: np.ndarray | None = None
-        self._time = 0.0
+        self._time, self._usual = 0.0, np.zeros(code.m)
 
     def look(self, time: float, numbers: Sequence[float]) -> None:
         """Raise if the constraints' Jacobian has lost rank since the last look."""
         jacobian = self._code.unpack(numbers)[2][:, 3:]
         before, self._before, self._time = self._before, jacobian, time
+        self._usual = np.fmax(self._usual, np.abs(jacobian).max(axis=1))
         # Passing through a loss of rank turns the rows' orientation over.
         if before is not None and np.linalg.det(before @ jacobian.T) <= 0:
             self.blame(0.03)
@@ -86,7 +89,11 @@ class SingularityWatch:
     def blame(self, tolerance: float = 1e-3) -> None:
         """Raise if the last position seen was close to singular."""
         seen = self._before
-        if seen is not None and np.isfinite(seen).all() and (rows := dependent(seen, tolerance)):
+        if (
+            seen is not None
+            and np.isfinite(seen).all()
+            and (rows := dependent(seen, self._usual, tolerance))
+        ):
             raise SimulationError(
                 f"Near t = {self._time:.4g} s the mechanism reaches a position that is singular for "
                 f"{listed(rows)}: it may jam there, or go on in more than one way. Change a "

@@ -253,7 +253,8 @@ def _integrate(
         cause = "the motion grows without limit. Check the signs of the stiffness and the damping"
     else:
         cause = (
-            f"the solver took its limit of {steps:,} steps between two samples. The motion may be running away, a force may keep "
+            f"the solver took its limit of {steps:,} steps between two samples. "
+            "The motion may be running away, a force may keep "
             "switching, or t_end may be far too long for so fast a system"
         )
     raise SimulationError(f"The simulation stopped near t = {grid[last]:.4g} s: {cause}.")

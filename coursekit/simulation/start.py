@@ -31,6 +31,9 @@ def initial_state(
     given = {name: finite_number(f"The initial {name}", value) for name, value in given.items()}
     state = np.array([given.get(name, 0.0) for name in names])
 
+    def potential(trial: np.ndarray) -> float:
+        return float(code.energies(0.0, *trial, *parameters)[1])
+
     for order in (0, 1):
         asked = [name for name in given if name in driven and time_order(driven[name]) == order]
         if not asked and not model.constraints:
@@ -46,7 +49,7 @@ def initial_state(
         free = {
             i: (guess or model.guess).get(names[i], 0.0) for i in block if names[i] not in given
         }
-        fits = _satisfy(errors, state, free)
+        fits = _satisfy(errors, state, free, potential, ambiguous=order == 0)
         if order == 0 and code.m:
             closure, q = Closure(code, parameters), state[: code.n]
             if fault := closure.dependence(q) if fits else closure.contradiction(q):
@@ -72,25 +75,36 @@ def _check_elements(model: Model, point: tuple[float, ...]) -> None:
         element.check(**levels)
 
 
-def _satisfy(errors: Any, state: np.ndarray, guesses: dict[int, float]) -> bool:
-    """Adjust some entries of `state`, from their `guesses`, until the errors vanish if they can."""
+def _satisfy(
+    errors: Any, state: np.ndarray, guesses: dict[int, float], height: Any, ambiguous: bool
+) -> bool:
+    """Adjust some entries of `state`, from their `guesses`, until the errors vanish if they can.
+
+    If the errors are `ambiguous`, then of two solutions equally near the guess, the one with
+    the lower `height` wins: a pendulum hangs down.
+    """
     free, first = list(guesses), np.array(list(guesses.values()), dtype=float)
 
     def trial(guess: np.ndarray) -> np.ndarray:
         state[free] = guess
         return np.nan_to_num(errors(state), nan=1e6, posinf=1e6, neginf=-1e6)
 
+    def rank(guess: np.ndarray) -> tuple[float, float, float]:
+        miss = np.abs(trial(guess)).max()
+        return miss * (miss > 1e-12), round(float(np.linalg.norm(guess - first)), 6), height(state)
+
     with np.errstate(all="ignore"):
-        if np.abs(trial(first)).max() < 1e-12:
-            return True
+        found = [first]
         # Zero is often a dead centre, where no small move helps; hence the other starts.
-        for start in (0.0, -0.3, 1.0, -2.0) if free else ():
+        for start in (0.0, -0.3, 0.3, -1.5, 1.5) if free and rank(first)[0] else ():
             guess = first + start * np.linspace(1.0, 1.3, len(free))
-            found = least_squares(trial, guess, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
-            if np.abs(trial(found.x)).max() < 1e-12:
-                return True
+            found.append(
+                least_squares(trial, guess, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=60).x
+            )
+            if not rank(found[-1])[0] and (first.any() or start > 0 or not ambiguous):
+                break
         # Values typed to nine digits or so are as consistent as a person can make them.
-        return bool(np.abs(errors(state)).max() < 1e-8)
+        return bool(np.abs(trial(min(found, key=rank))).max() < 1e-8)
 
 
 def _check_inertia(model: Model, point: tuple[float, ...]) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.integrate import DOP853
 from tqdm import tqdm
 
+from coursekit.display import stills_only
 from coursekit.errors import CoursekitError, ModelError
 from coursekit.modelling.adoption import by_name
 from coursekit.modelling.model import Model
@@ -89,7 +90,9 @@ def sweep(
         cases.append((chosen, start | {k: v for k, v in case.items() if k in states}))
 
     paths, inputs = [], []
-    with tqdm(total=len(cases), unit="run", delay=3, leave=False) as progress:
+    with tqdm(
+        total=len(cases), unit="run", delay=3, leave=False, disable=stills_only()
+    ) as progress:
         for first in range(0, len(cases), BATCH):
             batch = cases[first : first + BATCH]
             together = _together(model, batch, times, rtol)
