@@ -173,5 +173,5 @@ def _positive_direction(body: Body, at: complex, unit: float) -> Part:
     name = label(f"$+{latex(body.q)}$", pair(at + 0.35 * unit), (1, 0), "faint")
     if isinstance(direction, int):
         return [*turn_arrow(pair(at), 0.27 * unit, np.pi / 2, 4.2 * direction, "", "faint"), *name]
-    half = 0.3 * unit * complex(*map(float, direction))  # type: ignore[arg-type]
+    half = 0.3 * unit * complex(*map(float, direction))
     return [*arrow(pair(at - half), pair(at + half), "", "faint"), *name]

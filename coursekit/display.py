@@ -27,7 +27,7 @@ def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> N
         return
     from IPython.display import display
 
-    display(bundle, metadata=metadata, raw=True)
+    display(bundle, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
 
 
 def show_markdown(markdown: str, plain: str | None = None) -> None:

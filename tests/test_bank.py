@@ -89,6 +89,18 @@ def test_three_figures_pass_and_ten_percent_off_fails(question):
     assert question.judge((question.value * 1.1 or 1e-9, question.unit)).status == "incorrect"
 
 
+@each(NumberQuestion)
+def test_every_variant_is_a_sensible_question(question):
+    variants = [question.variant(f"student{number}") for number in range(100)]
+    assert not question.vary or len({variant.value for variant in variants}) > 10
+    for variant in variants:
+        assert 0.2 < variant.value / question.value < 5 if question.value else not variant.value
+        assert variant.judge(f"{variant.value:.3g} {variant.unit}").status == "correct"
+        for mistake in variant.mistakes:
+            verdict = variant.judge(as_answer(variant, mistake.answer))
+            assert verdict.status == "incorrect", (mistake.id, [p.default for p in variant.given])
+
+
 @each(*SYMBOLIC)
 def test_equivalent_rewrites_pass(question):
     rng = random.Random(question.id)

@@ -1,6 +1,5 @@
 """Models in redundant coordinates, against the same machines in minimal ones."""
 
-import numpy as np
 import pytest
 import sympy as sp
 from sympy.physics.vector import dynamicsymbols

@@ -1,5 +1,6 @@
 """Questions that ask for an expression, a matrix, an equation or a system of equations."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,8 +9,9 @@ from typing import Any
 
 import sympy as sp
 
+from coursekit.checking.comparison import Comparison
 from coursekit.checking.consequences import consequences
-from coursekit.checking.diagnosis import Slip
+from coursekit.checking.diagnosis import ROUNDED, diagnose
 from coursekit.checking.domain import Domain, System
 from coursekit.checking.equivalence import (
     compare_equations,
@@ -19,7 +21,7 @@ from coursekit.checking.equivalence import (
     vanishes_with,
 )
 from coursekit.checking.grammar import Chain
-from coursekit.checking.symbolic import SymbolicQuestion, flat, plain_coordinate, split_label
+from coursekit.checking.symbolic import SymbolicQuestion, flat, is_new_name, plain_coordinate
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
 from coursekit.checking.vocabulary import collapsed, pretty
 from coursekit.modelling.notation import latex, leaves, name_of, time_order
@@ -27,6 +29,11 @@ from coursekit.modelling.notation import latex, leaves, name_of, time_order
 
 def _has_rates(parts: Sequence[sp.Basic]) -> bool:
     return any(time_order(leaf) > 0 for part in parts for leaf in leaves(part))
+
+
+def _wrong(message: str, slip: str | None, reading: str = "") -> Verdict:
+    # 0.333 for a third is neither right nor a mistake in the physics, so it is asked for again.
+    return Verdict("unreadable" if slip == ROUNDED else "incorrect", message, slip, reading)
 
 
 def _refuse_collapsed(question: SymbolicQuestion, answer: Any, parts: Sequence[sp.Basic]) -> None:
@@ -49,8 +56,12 @@ class ExpressionQuestion(SymbolicQuestion):
         return getattr(self.reference, "shape", (len(self.entries), 1))
 
     def read(self, answer: Any) -> Iterator[list[Chain]]:
-        """Yield the readings of an answer, without a name that it may have on the left."""
-        return super().read(split_label(answer)[1])
+        """Yield the readings of an answer, without a name that it may have on either side."""
+        sides = answer.args if isinstance(answer, sp.Eq) else [answer]
+        if isinstance(answer, str) and not re.search(r"=.*[;,\n].*=", answer, re.S):
+            sides = re.split("[=≈]+", answer)
+        names_it = len(sides) == 2 and is_new_name(sides[1], self.vocabulary)
+        return super().read(sides[0] if names_it else sides[-1])
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         values = [chain[-1] for chain in chains]
@@ -82,14 +93,14 @@ class ExpressionQuestion(SymbolicQuestion):
             if not wrong_places(self.own(mistake.answer)):
                 return Verdict("incorrect", mistake.message, mistake.id, reading)
         place = places[0]
-        slip, message = Slip(
-            entries[place], self.entries[place], domain, self.described, False
-        ).diagnose()
+        slip, message = diagnose(
+            Comparison(entries[place], self.entries[place], domain, self.described, False)
+        )
         if len(entries) > 1:
             row, column = divmod(place, self._shape[1])
             where = f"entry {place + 1}" if 1 in shape else f"row {row + 1}, column {column + 1}"
             message = f"The first difference is in {where}. {message}"
-        return Verdict("incorrect", message, slip, reading)
+        return _wrong(message, slip, reading)
 
     def details(self) -> str:
         """Return the symbols, and how to answer."""
@@ -153,7 +164,8 @@ class EquationQuestion(SymbolicQuestion):
             self._refuse_one_side(theirs[0], systems[0])
         verdict = self._explain(theirs, systems, outcomes, domain)
         verdict.reading = reading
-        if self.model and set(outcomes) == {"false"} and len(theirs) == len(self.residuals):
+        is_false = verdict.status == "incorrect" and set(outcomes) == {"false"}
+        if self.model and is_false and len(theirs) == len(self.residuals):
             text, verdict.draw = consequences(theirs, self.residuals, self.model)
             verdict.message = f"{verdict.message} {text}".strip()
         return verdict
@@ -202,11 +214,13 @@ class EquationQuestion(SymbolicQuestion):
             place = row.index(False)
             mine = {name_of(leaf) for leaf in leaves(theirs[place])}
             nearest = min(system.formulas, key=lambda formula: len(formula.names ^ mine))
-            slip, text = Slip(theirs[place], nearest.expr, domain, self.described, True).diagnose()
+            slip, text = diagnose(
+                Comparison(theirs[place], nearest.expr, domain, self.described, True)
+            )
             text = f"Look at equation {place + 1}. {text}" if len(theirs) > 1 else text
             findings.append((-sum(row), slip in (None, "limiting-case", "dimension"), slip, text))
         *_, slip, text = min(findings, key=lambda finding: finding[:2])
-        return Verdict("incorrect", text, slip)
+        return _wrong(text, slip)
 
     def details(self) -> str:
         """Return the symbols, and how to answer."""

@@ -74,7 +74,8 @@ class Exercise(ShownOnce):
         path = workbook() / "exercises" / "solutions" / f"{self._lesson}.ipynb"
         if not path.exists():
             return []
-        parts, inside = [], False
+        parts: list[str] = []
+        inside = False
         for cell in json.loads(path.read_text("utf-8"))["cells"]:
             source = "".join(cell["source"])
             if "solution" not in cell["metadata"].get("tags", ()):

@@ -27,7 +27,7 @@ _SMOOTH = "sin cos tan cot sec csc exp log sinh cosh tanh coth sech csch re im".
 _GROWING = {"exp", "sinh", "cosh", "tanh", "coth", "sech", "csch"}
 _KINKED: dict[str, Callable[..., Any]] = {
     **{
-        name: lambda context, *args, name=name: getattr(context, name)(*args)  # type: ignore[misc]
+        name: lambda context, *args, name=name: getattr(context, name)(*args)
         for name in "asin acos atan acot atan2 asinh acosh atanh sign floor".split()  # noqa: SIM905
     },
     "ceiling": lambda context, x: context.ceil(x),

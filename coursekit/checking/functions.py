@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.checking.diagnosis import whole_factor
+from coursekit.checking.diagnosis import unit_slip
 from coursekit.checking.question import Question
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
 
@@ -188,9 +188,7 @@ class FunctionQuestion(Question):
         if len(ratios) > 1 and np.allclose(ratios, ratios[0], rtol=1e-6, atol=0):
             sign = ("wrong-sign", "Only the sign is wrong.") if np.isclose(ratios[0], -1) else None
             slip, why = (
-                sign
-                or whole_factor(ratios[0], 1e-6)
-                or ("wrong-factor", "It is off by a constant factor.")
+                sign or unit_slip(ratios[0]) or ("wrong-factor", "It is off by a constant factor.")
             )
             return Verdict("incorrect", f"{text}. {why}", slip)
         return Verdict("incorrect", f"{text}. Work that case out by hand.")

@@ -11,6 +11,7 @@ atom    = number | name | function | "(" sum ")" | "[" sum { "," sum } "]" | "|"
 """
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
@@ -30,21 +31,29 @@ _STARTERS = ("name", "function", "(", "{", "[")
 _DOTS = {"\u0307": 1, "\u0308": 2, "dot": 1, "ddot": 2, "ddt": 1}
 
 
+class Stretched(list[Chain]):
+    """A reading that takes "c/2 m" as c/(2m), which is too far-fetched to accept unasked."""
+
+
 def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
-    """Yield the chains in `text`: first read left to right, then with c/2m as c/(2m)."""
+    """Yield the chains in `text`: left to right, then with c/2m as c/(2m) and sin ω t as sin(ωt)."""
     stream = tokens(text, vocabulary)
-    parser = _Parser(stream, ())
-    yield parser.text()
-    doubtful = parser.doubtful[:4]
-    for count in range(len(doubtful), 0, -1):
-        for grouped in combinations(doubtful, count):
-            yield _Parser(stream, grouped).text()
+    for spaced in (False, True):
+        parser = _Parser(stream, (), spaced)
+        plain = parser.text()
+        yield from () if spaced else [plain]
+        for count in range(len(doubtful := parser.doubtful[:4]), 0, -1):
+            for grouped in combinations(doubtful, count):
+                with suppress(Unreadable):
+                    chains = _Parser(stream, grouped, spaced).text()
+                    yield Stretched(chains) if spaced else chains
 
 
 class _Parser:
-    def __init__(self, stream: list[Token], grouped: Collection[int]) -> None:
+    def __init__(self, stream: list[Token], grouped: Collection[int], spaced: bool) -> None:
         self.stream, self.at, self.depth, self.open_bars = stream, 0, 0, 0
-        self.grouped = grouped  # the slashes that divide by the whole tight product after them
+        self.grouped = grouped  # where a divisor or an argument takes in the product after it
+        self.spaced = spaced  # whether a divisor does so across spaces
         self.doubtful: list[int] = []
 
     @property
@@ -117,9 +126,9 @@ class _Parser:
 
     def divisor(self) -> sp.Expr:
         slash, divisor = self.at, _scalar(self.signed())
-        if self.implicit() and self.next.tight:
+        if self.implicit() and (self.next.tight or self.spaced):
             self.doubtful.append(slash)
-        while slash in self.grouped and self.implicit() and self.next.tight:
+        while slash in self.grouped and self.implicit() and (self.next.tight or self.spaced):
             divisor *= _scalar(self.power())
         return divisor
 
@@ -186,7 +195,8 @@ class _Parser:
     def arguments(self) -> list[Any]:
         if not (opener := self.take(*_CLOSERS)):
             raise self.stuck("an opening bracket")
-        bars, self.open_bars, entries = self.open_bars, 0, []
+        bars, self.open_bars = self.open_bars, 0
+        entries: list[Any] = []
         while not entries or self.take(","):
             entries.append(self.sum())
             self.take("\n")
@@ -235,9 +245,10 @@ class _Parser:
         if self.next.kind in _CLOSERS:
             return self.arguments()
         argument = last = _scalar(self.power())
-        while self.next.kind == "name" and (
-            last.is_Number or (self.next.tight and not last.has(t))
-        ):
+        while self.next.kind == "name" and not last.has(t):
+            if not (last.is_Number or self.next.tight or self.at in self.grouped):
+                self.doubtful.append(self.at)
+                break
             argument *= (last := _scalar(self.power()))
         return [argument]
 
@@ -294,7 +305,8 @@ def _raised(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
 
 def _derivative(expr: Any, *variables: Any) -> sp.Expr:
     """Return expr.diff(*variables), where a number repeats the variable before it."""
-    expr, steps = _scalar(expr), []
+    expr = _scalar(expr)
+    steps: list[sp.Expr] = []
     for variable in variables or (t,):
         for part in variable if isinstance(variable, sp.MatrixBase) else [sp.sympify(variable)]:
             if steps and part.is_Integer and 0 < part < 10:

@@ -2,17 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_EVEN, Context
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 import sympy as sp
 
-from coursekit.checking.diagnosis import Finding, whole_factor
+from coursekit.checking.comparison import Finding
+from coursekit.checking.diagnosis import INVERTED, ROOTED, SQUARED, UNIT_SLIPS
 from coursekit.checking.formula import Formula
 from coursekit.checking.question import Question
 from coursekit.checking.units import convert, read_quantity, read_unit, write_unit
 from coursekit.checking.verdict import Unreadable, Verdict
+from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.notation import latex
 from coursekit.modelling.quantities import Parameter, pretty_unit
 
@@ -24,6 +28,15 @@ def _typeset(value: float, unit: str, digits: int = 6) -> str:
     number = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
     written = pretty_unit(unit).replace("%", "percent").replace("_", " ")
     return rf"{number}\ \text{{{written}}}" if unit else number
+
+
+def _varied(value: Any, seed: str) -> float:
+    """Scale a value by 80% to 120%. A hash and decimals give every platform the same digits."""
+    percent = 80 + int.from_bytes(sha256(seed.encode()).digest()[:8], "big") % 41
+    if isinstance(value, int):
+        return (value * percent + 50) // 100
+    digits = Context(prec=3, rounding=ROUND_HALF_EVEN)
+    return float(digits.multiply(digits.create_decimal(repr(float(value))), percent).scaleb(-2))
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -39,6 +52,9 @@ class NumberQuestion(Question):
         The reference's unit, or "" for a pure number.
     given
         `Parameter`s whose defaults are the question's data. They are shown with the question.
+    vary
+        The names of the given values that each student's variant may change, by up to a fifth.
+        One given as an int stays whole. Once released, neither these nor their values change.
     tolerance
         The relative error allowed. For the other fields see `Question`.
     """
@@ -46,7 +62,21 @@ class NumberQuestion(Question):
     reference: Any
     unit: str
     given: Sequence[Parameter] = ()
+    vary: str = ""
     tolerance: float = 0.01
+
+    def variant(self, student: str) -> "NumberQuestion":
+        """Return this question with one student's own numbers."""
+        names, varied = [parameter.name for parameter in self.given], self.vary.split()
+        if stray := [name for name in varied if name not in names]:
+            raise ModelError(f"{self.id}: {unknown_name('given value', stray[0], names)}")
+        given = [
+            replace(p, default=_varied(p.default, f"{student}\n{self.id}\n{p.name}"), range=None)
+            if p.name in varied
+            else p
+            for p in self.given
+        ]
+        return replace(self, given=given)
 
     def evaluate(self, formula: Any) -> float:
         """Return the value of the reference, or of a mistake, for the given data."""
@@ -92,32 +122,34 @@ class NumberQuestion(Question):
         true = self.value
         if not (true and value):
             return None
-        if self._near(-value, true):
-            return (
-                "wrong-sign",
-                "The size is right, but check the sign against the positive direction.",
-            )
-        if finding := whole_factor(value / true, self.tolerance):
-            return finding
+        sign, decades = math.copysign(1, true), round(math.log10(abs(value / true)))
+        factor = ("wrong-factor", "This is off by a simple numerical factor.")
+        suspects = [
+            (
+                -true,
+                (
+                    "wrong-sign",
+                    "The size is right, but check the sign against the positive direction.",
+                ),
+            ),
+            *((true * k**power, finding) for k, finding in UNIT_SLIPS.items() for power in (1, -1)),
+            (sign * true**2, SQUARED),
+            (sign * math.sqrt(abs(true)), ROOTED),
+            (1 / true, INVERTED),
+            (
+                true * 10.0**decades,
+                ("power-of-ten", "The digits are right, but not the power of ten."),
+            ),
+            (2 * true, factor),
+            (true / 2, factor),
+        ]
         if abs(value / true - 1) < 3 * self.tolerance:
             return (
                 "near-miss",
-                "Close, but outside the tolerance. Round only at the end, and drop no small term.",
+                "Close, but not close enough. Round only at the end, and drop no small term.",
             )
-        if self._near(math.copysign(math.sqrt(abs(value)), true), true):
-            return "square-root", "This is the square of the answer. A square root is missing."
-        if self._near(value * abs(value), true):
-            return "square-root", "This has one square root too many."
-        if self._near(1 / value, true):
-            return "inverted-ratio", "This is upside down."
-        if value / true > 0 and self._near(value / 10 ** round(math.log10(value / true)), true):
-            return (
-                "power-of-ten",
-                "The digits are right, but not the power of ten. Check each prefix.",
-            )
-        if self._near(2 * value, true) or self._near(value / 2, true):
-            return "wrong-factor", "This is off by a simple numerical factor."
-        return None
+        nearest, finding = min(suspects, key=lambda suspect: abs(value / suspect[0] - 1))
+        return finding if self._near(value, nearest) else None
 
     def details(self) -> str:
         """Return the data, and how to answer."""

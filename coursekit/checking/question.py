@@ -82,6 +82,10 @@ class Question:
     def _judge(self, answer: Any) -> Verdict:
         raise NotImplementedError
 
+    def variant(self, student: str) -> "Question":
+        """Return this question as one student gets it. Only numbers vary."""
+        return self
+
     def details(self) -> str:
         """Return the Markdown that follows the text: what is given, and how to answer."""
         raise NotImplementedError

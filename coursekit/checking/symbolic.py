@@ -13,7 +13,7 @@ from sympy.core.function import AppliedUndef
 
 from coursekit.checking.domain import Domain
 from coursekit.checking.formula import audit
-from coursekit.checking.grammar import Chain, readings
+from coursekit.checking.grammar import Chain, Stretched, readings
 from coursekit.checking.question import Question
 from coursekit.checking.verdict import Unreadable, Verdict
 from coursekit.checking.vocabulary import Vocabulary, key_of, worked_out
@@ -103,6 +103,9 @@ class SymbolicQuestion(Question):
         for chains in self.read(answer):
             verdict = self._judge_reading(chains, answer, explain=first is None)
             first = verdict if first is None else first
+            if verdict and isinstance(chains, Stretched):
+                text = "It is not clear how much stands under a /. Put brackets round each divisor."
+                return Verdict("unreadable", text, "ambiguous-division", first.reading)
             if verdict:
                 return verdict
         assert first is not None
@@ -212,6 +215,18 @@ def split_label(answer: Any) -> tuple[str | None, Any]:
     if isinstance(answer, sp.Eq) and is_leaf(answer.lhs):
         return name_of(answer.lhs), answer.rhs
     return None, answer
+
+
+def is_new_name(side: Any, vocabulary: Vocabulary) -> bool:
+    """Tell whether one side of an equation is only a label, such as J_eq, and not a quantity."""
+    text = name_of(side) if isinstance(side, sp.Basic) and is_leaf(side) else side
+    if not isinstance(text, str) or not _LABEL.fullmatch(f"{text}="):
+        return False
+    try:
+        next(read(text, vocabulary))
+    except Unreadable:
+        return True
+    return False
 
 
 def plain_coordinate(answer: Any, vocabulary: Vocabulary) -> str | None:

@@ -125,7 +125,7 @@ def read_quantity(answer: Any) -> tuple[float, Unit]:
         number, unit = answer.as_independent(
             *answer.find(lambda node: hasattr(node, "abbrev")), as_Add=False
         )
-        if unit != 1 and not leaves(answer):  # SymPy's own units
+        if unit != 1 and not leaves(number):  # SymPy's own units
             return _plain_number(number), read_unit(str(unit))
     return _plain_number(answer), {}
 
@@ -158,7 +158,7 @@ def _from_text(text: str) -> tuple[float, Unit]:
         raise Undecided("This is too long for a number with a unit.")
     text = tidy(text).rpartition("=")[2].strip().removesuffix(".")
     text = re.sub(r"(?<=\d) (?=\d{3}\b)", "", re.sub(r"(?<=\d)\s*x\s*(?=10\s*\^)", "*", text))
-    text = decimal_points(text)
+    text = decimal_points(text.replace(":", "/"))  # a ratio may be written 45:1
     problem = None
     # The number may be a small calculation, so take the longest start that reads as one.
     for cut in range(len(text), 0, -1):
@@ -192,7 +192,7 @@ def misfit(
         return None
     pure = _in_base_units({})[1]
 
-    def dimension(node: sp.Expr) -> Any:
+    def dimension(node: sp.Expr, wanted: Any = None) -> Any:
         if is_leaf(node):
             return _in_base_units(read_unit(units[name_of(node)] or ""))[1]
         parts = [dimension(arg) for arg in node.args if isinstance(arg, sp.Expr)]
@@ -201,7 +201,7 @@ def misfit(
         if node.is_Pow and node.exp.is_Number:
             return parts[0] ** float(node.exp)
         if node.is_Add:
-            usual = Counter(parts).most_common(1)[0][0]
+            usual = wanted if wanted in parts else Counter(parts).most_common(1)[0][0]
             for term, found in zip(node.args, parts, strict=True):
                 if found != usual:
                     raise _Misfit(term)
@@ -217,7 +217,7 @@ def misfit(
     except _Misfit:
         return None
     try:
-        found = dimension(expr)
+        found = dimension(expr, wanted)
     except _Misfit as odd:
         return odd.args[0]
     return expr if like is not None and like != 0 and found != wanted else None

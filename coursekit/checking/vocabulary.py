@@ -139,7 +139,13 @@ class Vocabulary:
     def unknown(self, name: str) -> Unreadable:
         """Explain that `name` is not one of the symbols."""
         allowed = f"Use only: {', '.join(self.names)}." if self.symbols else "Give a number."
-        message = f"The symbol {name[:40]} is not part of this question.{suggestion(name[:40], self.names)}"
+        speed = self.table.get(re.sub("^(omega|w)(.?)$", r"theta\2dot", key_of(name)))
+        tip = (
+            f" For that speed write {name_of(speed)}."
+            if speed is not None
+            else suggestion(name[:40], self.names)
+        )
+        message = f"The symbol {name[:40]} is not part of this question.{tip}"
         return Unreadable(f"{message} {allowed}", "unknown-symbol")
 
     def adopt(self, expr: sp.Basic) -> sp.Basic:

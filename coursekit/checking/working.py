@@ -2,19 +2,27 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
 from typing import Any
 
 import sympy as sp
 
 from coursekit.checking.algebraic import EquationQuestion, ExpressionQuestion
-from coursekit.checking.diagnosis import Slip
+from coursekit.checking.comparison import Comparison
+from coursekit.checking.diagnosis import diagnose
 from coursekit.checking.domain import System
 from coursekit.checking.equivalence import follows, same_value
 from coursekit.checking.question import Question, is_blank
-from coursekit.checking.symbolic import SymbolicQuestion, read, split_label, write_out
+from coursekit.checking.symbolic import (
+    SymbolicQuestion,
+    flat,
+    is_new_name,
+    read,
+    split_label,
+    write_out,
+)
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
-from coursekit.checking.vocabulary import Vocabulary, key_of, spelled_out
+from coursekit.checking.vocabulary import Vocabulary, spelled_out
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.notation import latex, leaves, name_of, t, time_order
 
@@ -97,11 +105,12 @@ class _Page:
         """Take the next line, and return a verdict if it does not follow."""
         vocabulary = Vocabulary(self.symbols)
         label, rest = split_label(line)
-        is_new = label is not None and not _is_readable(label, vocabulary)
+        is_new = label is not None and is_new_name(label, vocabulary)
         continues = isinstance(line, str) and line.lstrip().startswith("=")
         fault = None
-        for chains in read(
-            rest if is_new else line.lstrip(" =") if continues else line, vocabulary
+        text = rest if is_new else line.lstrip(" =") if continues else line
+        for chains in chain(
+            read(text, vocabulary), *(read(other, vocabulary) for other in self._dotted(text))
         ):
             if len(chains) > 1 or isinstance(chains[0][0], sp.MatrixBase):
                 raise Unreadable("Put one equation or expression on each line.")
@@ -120,6 +129,17 @@ class _Page:
                 fault = self._explain(*wrong)
                 fault.reading = " = ".join(map(latex, chains[0]))
         return fault
+
+    def _dotted(self, line: Any) -> list[str]:
+        """Return the line with x′ read as ẋ, since a keyboard has primes and no dots."""
+        asked = {name_of(leaf) for part in flat(self.question.reference) for leaf in leaves(part)}
+        shapes = [name_of(s) for s in self.symbols if s.args and time_order(s) < 0]
+        names = [name for name in shapes if f"{name}_prime" not in asked]
+        if not isinstance(line, str) or not names:
+            return []
+        marks = {"'": "\u0307", "''": "\u0308"}
+        dotted = re.sub(rf"({'|'.join(names)})(''?)", lambda m: m[1] + marks[m[2]], line)
+        return [dotted] if dotted != line else []
 
     def _previous(self) -> sp.Expr:
         if self.history:
@@ -142,10 +162,7 @@ class _Page:
 
     def _holds(self, residual: sp.Expr) -> bool:
         question = self.question
-        own = {key_of(name) for name in question.described}
-        is_own = all(
-            key_of(name_of(leaf)) in own or leaf.is_Derivative for leaf in leaves(residual)
-        ) and all(key_of(name_of(leaf)) in own for leaf in leaves(residual) if time_order(leaf) > 0)
+        is_own = set(map(name_of, leaves(residual))) <= question.described.keys()
         standing = []
         for drawing in self.drawings:
             drawn = residual.xreplace(drawing)
@@ -174,11 +191,13 @@ class _Page:
         described = {**(model.variables if model else {}), **question.described}
         if isinstance(question, EquationQuestion):
             nearest = min(reversed(truths), key=lambda truth: len(leaves(truth) ^ leaves(residual)))
-            slip = Slip(residual, nearest, question.domain(residual, nearest), described, True)
+            pair = Comparison(
+                residual, nearest, question.domain(residual, nearest), described, True
+            )
         else:
             left, right = (write_out(side, self.facts) for side in (left, right))
-            slip = Slip(right, left, question.domain(left, right), described, False)
-        mistake, text = slip.diagnose()
+            pair = Comparison(right, left, question.domain(left, right), described, False)
+        mistake, text = diagnose(pair)
         if mistake in (None, "limiting-case"):
             mistake, text = "does-not-follow", ""
         return Verdict("incorrect", f"is the first that does not follow. {text}", mistake)
@@ -196,11 +215,3 @@ class _Page:
             if time_order(symbol) < 0 and symbol.args
         }
         return [write_out(end, named) for end in ends]
-
-
-def _is_readable(label: str, vocabulary: Vocabulary) -> bool:
-    try:
-        next(read(label, vocabulary))
-    except Unreadable:
-        return False
-    return True

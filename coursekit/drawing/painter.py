@@ -83,8 +83,8 @@ def paint(
         anchor = ScaledTranslation(origin.real, origin.imag, ax.transData)  # type: ignore[arg-type]
         transform = place + ax.figure.dpi_scale_trans + anchor
         if shape.stroke not in ("ink", "faint"):  # a force's label may lie over hardware
-            ax.add_artist(PathPatch(curve, color="white", lw=2.5, transform=transform, **style))  # type: ignore[arg-type]
-        ax.add_artist(PathPatch(curve, fc=light(shape.stroke), lw=0, transform=transform, **style))  # type: ignore[arg-type]
+            ax.add_artist(PathPatch(curve, color="white", lw=2.5, transform=transform, **style))
+        ax.add_artist(PathPatch(curve, fc=light(shape.stroke), lw=0, transform=transform, **style))
 
 
 def _paint_path(ax: Axes, path: Path, frame: int, point: float, style: dict[str, float]) -> None:
@@ -105,10 +105,15 @@ def _paint_path(ax: Axes, path: Path, frame: int, point: float, style: dict[str,
         ax.plot(z.real, z.imag, c=colour, lw=path.width, ls=dashes, solid_capstyle="round", **style)  # type: ignore[arg-type]
 
 
+def bare_figure(size: tuple[float, float]) -> Figure:
+    """Return a figure whose axes stay where they are put, whatever the user's style."""
+    return Figure(figsize=size, layout="none")  # type: ignore[arg-type]
+
+
 def picture(shapes: Sequence[Shape], width: float = 7.5, height: float = 3.8) -> Figure:
     """Return a figure of the shapes' first frame, no larger than `width` by `height` inches."""
     box = framed(shapes, width * 72 / TEXT_SIZE, height * 72 / TEXT_SIZE)
     scale = min(width / (box[1] - box[0]), height / (box[3] - box[2]))
-    figure = Figure(figsize=((box[1] - box[0]) * scale, (box[3] - box[2]) * scale), layout="none")
+    figure = bare_figure(((box[1] - box[0]) * scale, (box[3] - box[2]) * scale))
     paint(figure.add_axes((0, 0, 1, 1)), shapes, box)
     return figure

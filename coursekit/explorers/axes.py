@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator
 
+from coursekit.drawing.painter import bare_figure
 from coursekit.drawing.palette import CURVES, DASHES, light
 from coursekit.explorers.view import Curve, Limits, Plot
 
@@ -24,7 +24,7 @@ def limits(plot: Plot, extra: Sequence[Curve], held: Sequence[Limits] | None) ->
     curves = [curve for curve in [*plot.curves, *extra] if not curve.guide]
     found = []
     for i, (axis, fixed) in enumerate((("x", plot.x_limits), ("y", plot.y_limits))):
-        data = np.concatenate([np.ravel(getattr(curve, axis)) for curve in curves] or [[]])
+        data = np.concatenate([np.ravel(getattr(curve, axis)) for curve in curves] or [np.empty(0)])
         data = data[np.isfinite(data) & ((data > 0) | (axis not in plot.log))]
         low, high = (float(data.min()), float(data.max())) if data.size else (1.0, 1.0)
         if fixed:
@@ -82,6 +82,9 @@ def dress(ax: Axes, labels: tuple[str, str], log: str, box: Sequence[Limits], in
         if name not in log:
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
             axis.set_major_formatter(lambda value, _: f"{value:.6g}".replace("-", "\u2212"))
+    low, high = box[0]
+    if re.search(r"\((°|deg)", labels[0]) and 180 <= high - low <= 720:
+        ax.xaxis.set_major_locator(MultipleLocator(90))
     ax.tick_params(colors=ink, labelsize=10.5)
     ax.grid(color=ink, alpha=0.13, linewidth=0.8)
     ax.spines[:].set_color(ink)
@@ -91,7 +94,7 @@ def dress(ax: Axes, labels: tuple[str, str], log: str, box: Sequence[Limits], in
 @lru_cache(maxsize=128)
 def axes_svg(labels: tuple[str, str], log: str, box: tuple[Limits, ...]) -> str:
     """Return empty axes as an SVG that takes its colour from the page."""
-    figure = Figure(figsize=SIZE, layout="none")
+    figure = bare_figure(SIZE)
     dress(figure.add_axes(FRAME), labels, log, box, _INK)
     text = StringIO()
     figure.savefig(text, format="svg", transparent=True, metadata={"Date": None})

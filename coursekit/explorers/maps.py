@@ -33,7 +33,10 @@ def draw_map(sweep: Sweep, result: Any, label: str, alt: str | None = None) -> N
             f"Give one number for each run, an array of shape {shape}, not {np.shape(result)}. "
             "For the final values, add [..., -1]."
         )
-    labels = [sweep.model.variable(name).label for name in sweep.over]
+    labels = [
+        ("" if name in sweep.values else "initial ") + sweep.model.variable(name).label
+        for name in sweep.over
+    ]
     data = np.ma.masked_invalid(np.asarray(result, dtype=float))
     figure = Figure(figsize=(7.0, 3.8), layout="constrained")
     ax = figure.add_subplot(xlabel=labels[0], ylabel=[*labels, label][1])

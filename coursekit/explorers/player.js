@@ -209,11 +209,12 @@ class Player {
       const panel = this.plots.children[i];
       paintCurves(panel.querySelector(".ck-curves"), view, plot);
       panel.lastChild.replaceChildren();
-      for (const { label, style: [role, dashes] } of plot.curves.filter((curve) => curve.label)) {
+      for (const { label, dots, style: [role, dashes] } of plot.curves.filter((curve) => curve.label)) {
         const entry = element("span", "", panel.lastChild);
         const key = svgElement("svg", entry, { viewBox: "0 -2 12 4", class: "ck-key" });
         const stroke = { stroke: view.colour(role), "stroke-dasharray": dashes.join(" ") };
         svgElement("path", key, { d: "M0 0H12", ...stroke });
+        if (dots) svgElement("circle", key, { cx: 6, r: 1.8, fill: view.colour(role) });
         addText(view, label, entry);
       }
     });

@@ -70,7 +70,8 @@ def explore(
     controls = [_control(model, slider, base | start) for slider in sliders]
 
     def compute(chosen: dict[str, Any]) -> View:
-        now, begin = dict(base), dict(start)
+        now: dict[str, Any] = dict(base)
+        begin: dict[str, Any] = dict(start)
         for name, value in chosen.items():
             held = base.get(name)
             target = now if name in base else begin

@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
 from PIL import Image
 
-from coursekit.drawing.painter import framed, paint
+from coursekit.drawing.painter import bare_figure, framed, paint
 from coursekit.drawing.palette import light
 from coursekit.drawing.scene import at_frame
 from coursekit.errors import CoursekitError
 from coursekit.explorers import axes
 from coursekit.explorers.view import View, plain
 
-WIDTH, SCENE_HEIGHT, LINE_HEIGHT = 8.8, 2.7, 0.42  # inches
+WIDTH, SCENE_HEIGHT, LINE_HEIGHT, BAR_HEIGHT = 8.8, 2.7, 0.42, 0.22  # inches
 FORMATS = (".csv", ".gif", ".pdf", ".png", ".svg")
 
 
@@ -30,14 +29,18 @@ class Still:
         scene = SCENE_HEIGHT if view.scene else 0.0
         lines = LINE_HEIGHT * len(view.readouts)
         rows = (len(view.plots) + 1) // 2
-        height = scene + lines + rows * axes.SIZE[1]
-        self.figure = Figure(figsize=(WIDTH, height), layout="none")
+        bars = BAR_HEIGHT * len(view.bars)
+        height = scene + lines + bars + rows * axes.SIZE[1]
+        self.figure = bare_figure((WIDTH, height))
         self._stage = self.figure.add_axes((0, 1 - scene / height, 1, max(scene / height, 1e-3)))
         self._stage.set_axis_off()
         self._lines = [
             self.figure.text(0.5, 1 - (scene + (i + 0.6) * LINE_HEIGHT) / height, "", ha="center")
             for i in range(len(view.readouts))
         ]
+        self._bars = (
+            self._add_bars((0.3, rows * axes.SIZE[1] / height, 0.45, bars / height)) if bars else []
+        )
         self._cursors = []
         for i, plot in enumerate(view.plots):
             left, bottom, wide, tall = axes.FRAME
@@ -52,6 +55,20 @@ class Still:
                     self._cursors.append((ax.plot([], [], "o", c=light(style[0]))[0], curve))
         self.seek(len(view.t) // 6)
 
+    def _add_bars(self, place: tuple[float, float, float, float]) -> list[Any]:
+        ax, bars = self.figure.add_axes(place), self.view.bars
+        values = np.concatenate([[0], *(np.ravel(bar.values) for bar in bars)])
+        low, span = values.min(), np.ptp(values) or 1
+        ax.barh(range(len(bars)), span, 0.7, low, color="#eeeeee", ls="-")
+        ax.set(xlim=(low, low + span), ylim=(len(bars) - 0.4, -0.6))
+        ax.set_axis_off()
+        drawn = []
+        for i, bar in enumerate(bars):
+            ax.text(low - 0.02 * span, i, bar.label, ha="right", va="center", size=10)
+            (fill,) = ax.barh(i, 0, 0.7, color=light(bar.colour))
+            drawn.append((fill, ax.text(low + 1.02 * span, i, "", va="center", size=10), bar))
+        return drawn
+
     def seek(self, frame: int) -> None:
         """Show one frame."""
         if self._shapes:
@@ -63,6 +80,9 @@ class Still:
             text.set(
                 text=" ".join(parts).replace("$+$ \u2212", "$-$ "), size=12, math_fontfamily="cm"
             )
+        for fill, number, bar in self._bars:
+            fill.set_width(value := at_frame(bar.values, frame))
+            number.set_text(f"{_number(value)} {bar.unit}")
         for marker, curve in self._cursors:
             marker.set_data([curve.x[frame]], [curve.y[frame]])
 
@@ -71,6 +91,7 @@ class Still:
         self.figure.set_dpi(80)
         canvas = FigureCanvasAgg(self.figure)
         moving = [self._stage, *self._lines, *(marker for marker, _ in self._cursors)]
+        moving += [artist for *artists, _ in self._bars for artist in artists]
         for artist in moving:
             artist.set_animated(True)
         canvas.draw()  # type: ignore[no-untyped-call]

@@ -304,7 +304,7 @@ class Model:
     def resolve(self, values: Mapping[Any, Any] | None = None) -> dict[str, Value]:
         """Return a checked value for every parameter, taking defaults where none is given."""
         given = by_name(values, "values", "parameter", [p.name for p in self.parameters])
-        chosen = {p.name: given.get(p.name, p.default) for p in self.parameters}
+        chosen: dict[str, Any] = {p.name: given.get(p.name, p.default) for p in self.parameters}
         if missing := [name for name, value in chosen.items() if value is None]:
             example = ", ".join(f'"{name}": 1.0' for name in missing)
             raise ModelError(f"No value for {', '.join(missing)}. Add values={{{example}}}.")

@@ -121,9 +121,9 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
         return " ".join([front, *map(self._print, motion)]).strip()
 
     def _as_ordered_terms(self, expr: sp.Expr, order: str | None = None) -> list[sp.Expr]:
-        def place(term: sp.Expr) -> tuple[int, bool, int]:
+        def place(term: sp.Expr) -> tuple[bool, int, bool, int]:
             rank = max(map(_motion_rank, sp.Mul.make_args(term)))
-            return (-rank, term.could_extract_minus_sign(), sp.count_ops(term))
+            return (term.is_Order, -rank, term.could_extract_minus_sign(), sp.count_ops(term))
 
         terms = sorted(super()._as_ordered_terms(expr, order), key=place)
         # "τ − b θ̇" reads better than "−b θ̇ + τ".

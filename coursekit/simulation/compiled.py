@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import sympy as sp
+from scipy.linalg.lapack import dgesv
 
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.model import Model
@@ -160,8 +161,10 @@ class Compiled:
             ]
         matrix, right = self.system(numbers, cure)
         sides = np.array([right, *([*load, *[0.0] * self.m] for load in loads)])
-        solution: list[list[float]] = np.linalg.solve(matrix, sides.T).T.tolist()
-        return solution
+        *_, solution, failed = dgesv(matrix, sides.T)  # a third of numpy.linalg.solve's overhead
+        if failed:
+            raise ZeroDivisionError("the equations cannot be solved for the accelerations")
+        return list(solution.T.tolist())
 
     def constraint_power(
         self, numbers: list[float], unknowns: Sequence[float], speeds: Sequence[float]

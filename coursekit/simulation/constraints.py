@@ -29,7 +29,7 @@ class Closure:
     def __init__(self, code: Compiled, parameters: Sequence[float]) -> None:
         self._code, self._parameters = code, parameters
 
-    def _bonds(self, q: np.ndarray) -> np.ndarray:
+    def _bonds(self, q: np.ndarray) -> Any:
         code = self._code
         with np.errstate(all="ignore"):
             numbers = code.rates("numpy")(np.float64(0), *q, *np.zeros(code.n), *self._parameters)
@@ -40,7 +40,7 @@ class Closure:
         with np.errstate(all="ignore"):
             return least_squares(errors, q, slopes, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
 
-    def _nudges(self, q: np.ndarray, size: float) -> np.ndarray:
+    def _nudges(self, q: np.ndarray, size: float) -> Any:
         return q + size * np.random.default_rng(0).normal(size=(4, len(q)))
 
     def contradiction(self, q: np.ndarray) -> str | None:
@@ -79,6 +79,8 @@ class SingularityWatch:
 
     def look(self, time: float, numbers: Sequence[float]) -> None:
         """Raise if the constraints' Jacobian has lost rank since the last look."""
+        if time == self._time and self._before is not None:
+            return
         jacobian = self._code.unpack(numbers)[2][:, 3:]
         before, self._before, self._time = self._before, jacobian, time
         self._usual = np.fmax(self._usual, np.abs(jacobian).max(axis=1))

@@ -75,7 +75,7 @@ class EventIntegrator:
             turns = [
                 solver.t_old + (solver.t - solver.t_old) * a[1] / (a[1] - b[1])
                 for a, b in zip(before.rows, after.rows, strict=True)
-                if a[1] * b[1] < 0
+                if a[1] * b[1] < -(tiny**2)
             ]
             safe, checks = solver.t_old, sorted({*times, *turns, solver.t})
             states = path(checks).T.tolist() if len(checks) > 1 else [solver.y.tolist()]

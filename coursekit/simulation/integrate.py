@@ -101,7 +101,7 @@ def simulate(
         grid = np.concatenate([[start], times[inside], [stop]])
         with _explained(watch):
             if stepper:
-                stepper.switching.pieces = pieces
+                stepper.switching.values_at = _values_at(pieces)
                 path = stepper.run(state, grid, longest)
             else:
                 derivative = _derivative(code, rates, pieces, cure)
@@ -192,9 +192,22 @@ def _sample(parameter: Parameter, value: Value, times: np.ndarray) -> Any:
     return sampled
 
 
+def _values_at(pieces: Sequence[Piece]) -> Callable[[float], list[Any]]:
+    """Return a function for the parameters' values at a time. It reuses one list, for speed."""
+    values: list[Any] = list(pieces)
+    changing = [(i, piece) for i, piece in enumerate(pieces) if callable(piece)]
+
+    def at(time: float) -> list[Any]:
+        for i, piece in changing:
+            values[i] = piece(time)
+        return values
+
+    return at
+
+
 def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float) -> Any:
     """Return dy/dt as a function of (t, y), on a stretch where every input is smooth."""
-    n = len(code.q)
+    n, values_at = code.n, _values_at(pieces)
     if code.is_explicit and not any(map(callable, pieces)):
 
         def fast(time: float, state: np.ndarray) -> Any:
@@ -204,9 +217,8 @@ def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float
         return fast
 
     def general(time: float, state: np.ndarray) -> Any:
-        now = [piece(time) if callable(piece) else piece for piece in pieces]
         motion = state[:-2].tolist()
-        numbers = rates(time, *motion, *now)
+        numbers = rates(time, *motion, *values_at(time))
         if code.is_explicit:
             return numbers
         (unknowns,) = code.solve(numbers, cure)

@@ -43,7 +43,7 @@ def initial_state(
         def errors(trial: np.ndarray, order: int = order, asked: list[str] = asked) -> np.ndarray:
             point = (0.0, *trial, *parameters)
             misses = [code.function_for(driven[name])[0](*point) - given[name] for name in asked]
-            bonds = code.unpack(code.rates("numpy")(*point))[2][:, order] if code.m else []
+            bonds: Any = code.unpack(code.rates("numpy")(*point))[2][:, order] if code.m else []
             return np.array([*misses, *bonds], dtype=float)
 
         free = {
@@ -85,7 +85,7 @@ def _satisfy(
     """
     free, first = list(guesses), np.array(list(guesses.values()), dtype=float)
 
-    def trial(guess: np.ndarray) -> np.ndarray:
+    def trial(guess: np.ndarray) -> Any:
         state[free] = guess
         return np.nan_to_num(errors(state), nan=1e6, posinf=1e6, neginf=-1e6)
 
@@ -141,7 +141,9 @@ def poses(model: Model, values: Mapping[Any, Any] | None = None, **motion: Any) 
     code = compiled(model)
     names = code.state_names
     given = by_name(motion, "motion", "position or speed", names)
-    rows = np.broadcast_arrays(*(np.atleast_1d(given.get(name, 0.0)) for name in names), 0.0, 0.0)
+    rows: Any = np.broadcast_arrays(
+        *(np.atleast_1d(given.get(name, 0.0)) for name in names), 0.0, 0.0
+    )
     chosen = steady_values(model, values)
     if code.m:  # the coordinates left out follow from the constraints, each pose from the last
         rows, near = np.array(rows, dtype=float), dict(model.guess)

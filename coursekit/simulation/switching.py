@@ -6,7 +6,7 @@ its guard stays positive.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import mul
 from typing import Any
@@ -82,7 +82,7 @@ class Switching:
         self.elements = [element for element in model.elements if element.switches]
         self.modes = [0] * len(self.elements)
         self.events: list[Event] = []
-        self.pieces: Sequence[Any] = ()
+        self.values_at: Callable[[float], list[Any]] = lambda _: []
         self.tiny = rtol * 1e-2
         self._rates, self._cure = rates, cure
         self._creep = 10 / t_end  # the rate at which rounding in a held element's speed decays
@@ -107,7 +107,7 @@ class Switching:
     def balance(self, time: float, state: Sequence[float]) -> Balance:
         """Work out the forces and accelerations in the present modes."""
         code, n = self.code, self.code.n
-        point = [time, *state[:-2], *(p(time) if callable(p) else p for p in self.pieces)]
+        point = [time, *state[:-2], *self.values_at(time)]
         numbers, flat = self._rates(*point), self._geometry(*point)
         rows = [flat[i : i + n + 6] for i in range(0, len(flat), n + 6)]
         slopes = [row[3:-3] for row in rows]
@@ -146,8 +146,10 @@ class Switching:
                     guards[i] = self.tiny - abs(rows[i][1])
             unknowns = push(held)
 
-        speeds, supply, loss = state[n:-2], *numbers[-2:]
+        speeds, supply, loss = state[n:-2], numbers[-2], numbers[-1]
         for force, (_, elastic, _), row, slope in zip(forces, laws, rows, slopes, strict=True):
+            if not (force or elastic):
+                continue
             supply += force * (_dot(slope, speeds) - row[1])
             loss -= (force - elastic) * row[1]
         if code.m:
@@ -254,7 +256,7 @@ class Switching:
             )  # a moving wall's work
             state[-1] -= impulse * (speeds[k] + _dot(coupling[k], impulses) / 2)
             if self.code.m:
-                point = [time, *state[:-2], *(p(time) if callable(p) else p for p in self.pieces)]
+                point = [time, *state[:-2], *self.values_at(time)]
                 state[-2] += impulse * self.code.constraint_power(
                     self._rates(*point), now.responses[i], state[n:-2]
                 )

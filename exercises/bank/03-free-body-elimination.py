@@ -272,6 +272,7 @@ QUESTIONS = [
             ck.Parameter(tau, "N m", "motor torque", 90.0),
             ck.Parameter(g, "m/s^2", "gravity", 9.81),
         ],
+        vary="m J",
         reference=tension,
         unit="N",
         mistakes=[

@@ -1,0 +1,430 @@
+"""The checker reads what students write, judges it, and names the mistake."""
+
+import math
+import random
+import threading
+import time
+
+import numpy as np
+import pint
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sympy.physics import units as sympy_units
+from sympy.physics.vector import dynamicsymbols
+
+import coursekit as ck
+from coursekit.checking import (
+    ExpressionQuestion,
+    FunctionQuestion,
+    NumberQuestion,
+    bank,
+    functions,
+)
+from coursekit.checking.working import judge_working
+
+t = sp.Symbol("t")
+a, z = sp.symbols("a z")
+k, m = sp.symbols("k m", positive=True)
+RACK = "(J_p + m r^2) θ'' + (b + c r^2) θ' + k r^2 θ = τ"
+GAIN = "-r sin θ - r^2 sin θ cos θ / sqrt(l^2 - r^2 sin^2 θ)"
+
+
+def judge(exercise, answer):
+    return bank.find(exercise)[1].judge(answer)
+
+
+def asking(reference, **units):
+    symbols = [ck.Variable(s, units.get(s.name)) for s in sorted(reference.free_symbols, key=str)]
+    return ExpressionQuestion(id="q", title="", text="", reference=reference, symbols=symbols)
+
+
+def number(value, unit):
+    return NumberQuestion(id="q", title="", text="", reference=value, unit=unit)
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer"),
+    [
+        ("rack-eom", RACK),
+        ("rack-eom", "(Jp+mr²)θ̈ + (b+c·r²)θ̇ = τ − kr²θ"),
+        ("rack-eom", "theta_ddot = (tau - (b+c*r**2)*theta_dot - k*r**2*theta)/(J_p+m*r**2)"),
+        (
+            "rack-eom",
+            r"(J_{p}+m r^{2})\ddot{\theta} + \left(b+c r^2\right)\dot\theta = \tau - k r^2\theta",
+        ),
+        ("rack-eom", "τ/r = (J_p/r + m r) d²θ/dt² + (b/r + c r) dθ/dt + k r θ(t)"),
+        ("rack-eom", "(τ - k r^2 θ - (b + c r^2) θ')/θ'' = J_p + m r^2"),
+        ("rack-eom-x", "(m + Jₚ/r²) ẍ + (c + b/r²) ẋ + kx − τ/r"),
+        ("gear-eom", "(r2/r1 J1 + J2*r1/r2) θ̈₂ + (r₂/r₁ + r₁/r₂) b theta2' = τ"),
+        ("crank-gain", GAIN),
+        ("crank-gain", "dx/dθ = −r sinθ − r² sin2θ/(2√(l² − r² sin²θ))"),
+        ("crank-gain", "diff(r cos θ + sqrt(l^2 - (r sin θ)^2), θ)"),
+        ("crank-gain", "-r sin θ (1 + r cos θ/(l cos(asin(r sin θ/l)))) = gain"),
+        ("rack-free-bodies", ["m x'' = -F - c x' - k x", "J_p θ'' = τ - b θ' + F r"]),
+        ("rack-free-bodies", "J_p θ'' + r (m x'' + c x' + k x) = τ - b θ'; F = m x'' + c x' + k x"),
+    ],
+)
+def test_typed_answers_are_read(exercise, answer):
+    verdict = judge(exercise, answer)
+    assert verdict.status == "correct", verdict.message
+    assert verdict.reading
+
+
+def test_sympy_in_the_students_own_symbols():
+    clock = sp.Symbol("t", positive=True)
+    angle = sp.Function("θ", real=True)(clock)
+    Jp, r, b, c, tau = sp.symbols("Jp r b c τ", integer=True)
+    left = (Jp + m * r**2) * angle.diff(clock, 2) + (b + c * r**2) * sp.Derivative(angle, clock)
+    assert judge("rack-eom", sp.Eq(left + k * r**2 * angle, tau)).status == "correct"
+    plain = sp.Symbol("theta")
+    left = (Jp + m * r**2) * plain.diff(t, 2) + k * r**2 * plain
+    assert judge("rack-eom", sp.Eq(left, tau)).mistake == "collapsed-derivative"
+    assert judge("rack-eom", left == tau).mistake == "double-equals"
+
+
+def test_names_mean_what_an_engineer_means():
+    E, I, L, N, zeta, lam, gamma, J1, r2 = sp.symbols(
+        "E I L N zeta lambda gamma J_1 r_2", positive=True
+    )
+    question = asking(E * I / L**3 + N * zeta * lam / gamma + J1 * r2)
+    assert question.judge("E*I/L**3 + N zeta lambda/gamma + J1*r2").status == "correct"
+    assert question.judge("EI/L³ + Nζλ/γ + J₁r₂").status == "correct"
+    assert asking(E * I / L**3).judge(sp.sympify("E*I/L**3")).status == "correct"
+    verdict = judge("rack-eom", "J θ'' = τ")
+    assert verdict.status == "unreadable" and "J_p, m, r, b, c, k, tau" in verdict.message
+
+
+def test_what_stands_under_a_slash_or_inside_a_sine():
+    assert asking(k / (2 * m)).judge("k/2m").status == "correct"
+    assert asking(k * m / 2).judge("1/2 k m").status == "correct"
+    assert asking(k / (2 * m)).judge("k/2 m").mistake == "ambiguous-division"
+    assert asking(sp.sin(k * m)).judge("sin k m").status == "correct"
+    assert asking(k / 2).judge("0,5 k").status == "correct"
+    assert asking(k / 3).judge("0.333 k").status == "unreadable"
+    assert asking(k / 3).judge(1 / 3 * k).status == "correct"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "mistake", "words"),
+    [
+        ("rack-eom", "0 = 0", "trivial", "says nothing"),
+        ("rack-eom", "sin(θ)^2 + cos(θ)^2 = 1", "trivial", "says nothing"),
+        ("rack-eom", f"θ' ({RACK.replace('=', '-')}) = 0", "common-factor", "θ̇"),
+        ("rack-eom", RACK.replace("b + ", ""), "missing-term", "shaft damping"),
+        ("rack-eom", RACK.replace("b + c", "b - c"), "wrong-sign", "energy from nothing"),
+        ("rack-eom", RACK.replace("m r^2", "m r"), "wrong-power", "power of r"),
+        ("rack-eom", RACK.replace("k r", "0.5 k r"), "wrong-factor", "spring stiffness"),
+        ("rack-eom", RACK.replace(" r^2", "/r^2"), "inverted-ratio", "upside down"),
+        ("rack-eom", RACK + " + 1e-20 k r^2", "extra-term", "does not belong"),
+        ("rack-eom", "(J_p + m) θ'' + 2 b θ' + k r^2 θ = τ", "dimension", "units"),
+        ("rack-eom", "(2 J_p + m r^2) θ'' + 3 b θ' + k r^2 θ = τ", "limiting-case", "at zero"),
+        ("hoist-eom", "(m + J/r^2) x'' + b/r^2 x' = τ/r + m g", "gravity-sign", "parts from"),
+        ("rack-free-bodies", "J_p θ'' = τ - b θ' + F r; m x'' = F - c x' - k x", "third-law", ""),
+        ("rack-free-bodies", "m x'' = F - c x' - k x", "missing-equation", "2"),
+    ],
+)
+def test_the_mistake_is_named(exercise, answer, mistake, words):
+    verdict = judge(exercise, answer)
+    assert (verdict.status, verdict.mistake) == ("incorrect", mistake), verdict.message
+    assert words in verdict.message
+    assert judge(exercise, answer) == verdict
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        GAIN.replace("cos θ", "sqrt(1 - sin^2 θ)"),
+        GAIN.replace("-r sin θ", "-r |sin θ|"),
+        GAIN.replace("cos θ", "exp(ln(cos θ))"),
+        "-r sin θ - r^2 sin(2θ)/(2 l)",
+        GAIN + " + 1e-25 r",
+        f"1.0000001 ({GAIN})",
+    ],
+)
+def test_nearly_right_is_wrong(answer):
+    assert judge("crank-gain", answer).status == "incorrect"
+
+
+def test_general_diagnoses_serve_a_new_question():
+    question = asking(sp.sqrt(k / m), k="N/m", m="kg")
+    assert question.judge("k/m").mistake == "square-root"
+    assert question.judge("sqrt(m/k)").mistake == "inverted-ratio"
+    assert question.judge("sqrt(k/m)/(2 pi)").mistake == "hertz"
+    matrix = asking(sp.Matrix([[k, 0], [m, k * m]]))
+    assert matrix.judge("[[k, 0], [m, m k]]").status == "correct"
+    assert matrix.judge([[k, 0], [m, k * m]]).status == "correct"
+    assert "row 2, column 1" in matrix.judge(sp.Matrix([[k, 0], [-m, k * m]])).message
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "same"),
+    [
+        (sp.sqrt(k) / sp.sqrt(m), sp.sqrt(k / m), True),
+        (sp.sqrt(a) * sp.sqrt(z), sp.sqrt(a * z), True),
+        (sp.sqrt(a / z) * sp.sqrt(z / a), 1, True),
+        (0.1 * 3 * a, 0.3 * a, True),
+        (math.pi * a, sp.pi * a, True),
+        (sp.cosh(a) ** 2 - sp.sinh(a) ** 2, 1, True),
+        (sp.sqrt(k**2 + 2 * k + 1), k + 1, True),
+        (sp.sqrt(a**2), a, False),
+        (sp.asin(sp.sin(a)), a, False),
+        (sp.Max(a, -50), a, False),
+        (a + 1e-20 * z, a, False),
+        (sp.sin(a), a - a**3 / 6, False),
+        (sp.Eq(2 * k, m), sp.Eq(m / k, 2), True),
+        (sp.Eq(a**2 + z**2, 1), sp.Eq(2 * a**2, 2 - 2 * z**2), True),
+        (sp.Eq(a, z), sp.Eq(a**2, z**2), False),
+        (sp.Eq(a, z), sp.Eq(a, a), False),
+        (sp.Eq(a, a), sp.Eq(z, z), False),
+        ([sp.Eq(a + z, k), sp.Eq(a - z, m)], [sp.Eq(2 * z, k - m), sp.Eq(2 * a, k + m)], True),
+        ([sp.Eq(a + z, k), sp.Eq(a - z, m)], [sp.Eq(a + z, k), sp.Eq(2 * a + 2 * z, 2 * k)], False),
+        (sp.Matrix([a, z]), sp.Matrix([[a, z]]), False),
+        (dynamicsymbols("x").diff(), sp.Symbol("x"), False),
+    ],
+    ids=str,
+)
+def test_equivalent(first, second, same):
+    assert ck.equivalent(first, second) is same
+    assert ck.equivalent(second, first) is same
+
+
+PINT = pint.UnitRegistry()
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "mistake"),
+    [
+        *(
+            (answer, "correct", None)
+            for answer in [
+                *("20 rad/s", "ω = 20,0 rad·s⁻¹", "2×10¹ 1/s", "sqrt(20/0.05) rad/sec"),
+                *("3.183 Hz", "191 rpm", "1146 °/s", "0.02 rad/ms", "3.18 rev/s"),
+                *((np.float32(20), "rad/s"), (sp.sqrt(400), "rad/s")),
+                *(PINT("20 rad/s"), PINT("3.183 Hz"), 20 * sympy_units.rad / sympy_units.s),
+            ]
+        ),
+        ("20 Hz", "incorrect", "hertz"),
+        (PINT("20 Hz"), "incorrect", "hertz"),
+        ("400 rad/s", "incorrect", "square-root"),
+        ("20 m/s", "incorrect", "dimension"),
+        (20, "unreadable", "missing-unit"),
+        ("20,000 rad/s", "unreadable", "ambiguous-comma"),
+        (float("nan"), "unreadable", None),
+        ("20 m^9^9^9", "unreadable", None),
+    ],
+    ids=str,
+)
+def test_numbers_in_any_compatible_unit(answer, status, mistake):
+    verdict = number(20, "rad/s").judge(answer)
+    assert verdict.status == status, verdict.message
+    assert mistake is None or verdict.mistake == mistake
+
+
+def test_tolerance_is_relative_and_zero_needs_no_unit():
+    assert number(1e-12, "m").judge("0.001 nm").status == "correct"
+    assert number(1e-12, "m").judge("1e-9 m").mistake == "power-of-ten"
+    assert number(1e-12, "m").judge(0).status == "incorrect"
+    assert {number(0, "N m").judge(zero).status for zero in (0, "0", "0 Nm", "0.0 kN mm")} == {
+        "correct"
+    }
+    assert number(0, "m").judge("1e-12 m").status == "incorrect"
+    assert number(0.5, "rad").judge("28.65 rad").mistake == "degrees"
+    assert number(0.01, "m").judge("10 mm/rev").status == "correct"
+    assert number(20, "rad/s").judge("20 Hz").mistake == "hertz"
+    assert {number(45, "").judge(ratio).status for ratio in (45, "45:1", "4500 %")} == {"correct"}
+
+
+DOUBLE = FunctionQuestion(
+    id="q",
+    title="",
+    text="",
+    signature="f(y)",
+    reference=lambda y: 2 * y,
+    cases=[(np.array([1.0, 3]),)],
+)
+
+
+def in_place(y):
+    y *= 2
+    return y
+
+
+@pytest.mark.parametrize(
+    ("function", "mistake"),
+    [
+        (lambda y: y[5], "raises"),
+        (sum, "shape"),
+        (in_place, "changes-input"),
+        (lambda y: -2 * y, "wrong-sign"),
+    ],
+)
+def test_a_faulty_function_is_shown_its_failing_input(function, mistake):
+    verdict = DOUBLE.judge(function)
+    assert (verdict.status, verdict.mistake) == ("incorrect", mistake)
+    assert "f([1, 3])" in verdict.message
+    assert DOUBLE.judge(lambda y: [2 * y[0], 2 * y[1]]).status == "correct"
+
+
+def test_an_endless_function_is_undecided_and_is_stopped(monkeypatch):
+    monkeypatch.setattr(functions, "TIME_LIMIT", 0.2)
+    running = []
+
+    def endless(y):
+        running.append(threading.current_thread())
+        while True:
+            time.sleep(0.001)
+
+    assert DOUBLE.judge(endless).status == "undecided"
+    running[0].join(10)
+    assert not running[0].is_alive()
+
+
+def nested(depth):
+    expr = a
+    for _ in range(depth):
+        expr = sp.Add(sp.Mul(expr, expr, evaluate=False), 1, evaluate=False)
+    return expr
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: "9**9**9",
+        lambda: "(r + l)^6000",
+        lambda: "((9^99)^99)^99",
+        lambda: "exp(exp(exp(exp(9))))",
+        lambda: "1e999999",
+        lambda: "(" * 500 + "r" + ")" * 500,
+        lambda: "sin " * 300 + "r",
+        lambda: "r+" * 5000 + "r",
+        lambda: "__import__('os').getcwd()",
+        lambda: (sp.Symbol("r") + 1) ** 6000,
+        lambda: sp.Integral(sp.Symbol("r") ** sp.Symbol("r")),
+        lambda: nested(40),
+        lambda: object(),
+    ],
+)
+def test_what_cannot_be_settled_is_never_incorrect(make):
+    for exercise in ("crank-gain", "rack-eom", "actuator-frequency"):
+        status = judge(exercise, make()).status
+        assert status in ("undecided", "unreadable")
+
+
+PIECES = [
+    *[
+        "θ",
+        "θ'",
+        "θ''",
+        "r",
+        "m",
+        "k",
+        "τ",
+        "J_p",
+        "2",
+        "0",
+        "0.5",
+        "1e3",
+        "99",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "=",
+        "(",
+        ")",
+        "(",
+        ")",
+        "[",
+        "]",
+        ",",
+        ";",
+        "|",
+        "'",
+        "²",
+        "√",
+        "−",
+        "{",
+        "}",
+        "\\",
+        "d/dt",
+    ],
+    *(
+        "sin",
+        "sqrt",
+        "exp",
+        "ln",
+        "abs",
+        "atan2(",
+        "diff(",
+        "Eq(",
+        "\\frac",
+        ".diff(t)",
+        "t",
+        "pi",
+        " ",
+        "\n",
+    ),
+]
+
+
+def assert_no_crash(exercise, text):
+    verdict = judge(exercise, text)
+    assert "could not handle" not in verdict.message, text
+    assert verdict.status != "correct", text
+
+
+def test_the_reader_survives_random_mathematics():
+    rng = random.Random(0)
+    for _ in range(2500):
+        text = "".join(rng.choices(PIECES, k=rng.randint(1, 9)))
+        assert_no_crash(rng.choice(["rack-eom", "crank-gain", "actuator-frequency"]), text)
+
+
+@settings(max_examples=300)
+@given(st.text(max_size=30), st.sampled_from(["rack-eom", "actuator-frequency"]))
+def test_the_reader_survives_any_text(text, exercise):
+    assert_no_crash(exercise, text)
+
+
+WORKING = [
+    "J_p θ'' = τ - b θ' - F r",
+    "m x'' = F - c x' - k x",
+    "x = r θ",
+    "F = m r θ'' + c r θ' + k r θ",
+    "J_eq = J_p + m r^2",
+    "J_eq θ'' + (b + c r^2) θ' + k r^2 θ = τ",
+]
+
+
+def test_working_is_followed_line_by_line():
+    question = bank.find("rack-eom")[1]
+    assert judge_working(question, "\n".join(WORKING)).status == "correct"
+    assert judge_working(question, WORKING[:4]).mistake == "unfinished"
+    for line, wrong in ((2, "m x'' = -F - c x' - k x"), (3, "x = θ/r"), (4, "F = m r θ'' + k r θ")):
+        verdict = judge_working(question, [*WORKING[: line - 1], wrong, *WORKING[line:]])
+        assert (verdict.status, verdict.line) == ("incorrect", line)
+    steps = ["x = r cos θ + sqrt(l^2 - r^2 sin^2 θ)", f"x' = {GAIN}", "= -r sin θ (1 + r cos θ/l)"]
+    assert judge_working(bank.find("crank-gain")[1], steps[:2]).status == "correct"
+    assert judge_working(bank.find("crank-gain")[1], steps).line == 3
+
+
+def test_check_hint_and_solution_display(capsys):
+    exercise = ck.exercise("hoist-eom")
+    assert "damped drum" in capsys.readouterr().out
+    verdict = exercise.check("(m + J/r^2) x'' + b/r^2 x' = τ/r + m g")
+    assert "Read as:" in capsys.readouterr().out
+    assert "03-free-body-elimination.ipynb#A-rope-hoist" in verdict.link
+    verdict.draw()
+    exercise.hint()
+    assert "Hint 2" not in capsys.readouterr().out
+    exercise.hint()
+    exercise.solution()
+    shown = capsys.readouterr().out
+    assert (
+        "Hint 2 of 3" in shown and "drum_law" in shown and "lift" in shown and "sheave" not in shown
+    )
+    with pytest.raises(ck.CoursekitError, match="Did you mean 'hoist-eom'"):
+        ck.exercise("hoist_eom")
