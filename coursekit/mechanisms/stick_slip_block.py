@@ -31,8 +31,9 @@ def stick_slip_block() -> Model:
             Parameter(m, "kg", "block mass", 1.0, (0.5, 4.0)),
             Parameter(k, "N/m", "spring stiffness", 100.0, (40.0, 400.0)),
             Parameter(c, "N s/m", "viscous friction", 0.0, (0.0, 20.0)),
-            Parameter(F_c, "N", "Coulomb friction", 1.5, (0.0, 2.5)),
-            Parameter(F_s, "N", "static friction", 2.5, (1.5, 5.0)),
+            # The two ranges meet but do not overlap, so no sliders can put F_s below F_c.
+            Parameter(F_c, "N", "Coulomb friction", 1.5, (0.0, 2.0)),
+            Parameter(F_s, "N", "static friction", 2.5, (2.0, 5.0)),
             Parameter(v, "m/s", "pulling speed", 0.02, (0.0, 0.1)),
         ],
         name="Stick-slip block",
@@ -61,7 +62,12 @@ def _picture(v: Any) -> d.Scene:
     scene.force(
         d.force_arrow((face, 1.7 * cm), (v.F, 0), 3.5 * cm, "$F$", "green", largest),
         d.force_arrow(
-            (v.x - 1 * cm, floor + 0.7 * cm), (v.friction, 0), 3.5 * cm, "$F_f$", "purple", largest
+            (v.x + 2.5 * cm, floor + 0.9 * cm),
+            (v.friction, 0),
+            3.5 * cm,
+            "$F_f$",
+            "purple",
+            largest,
         ),
     )
     scene.note(
