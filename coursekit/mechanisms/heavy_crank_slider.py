@@ -1,9 +1,12 @@
 """The crank-slider with a connecting rod that has mass."""
 
 from functools import cache
+from typing import Any
 
+import numpy as np
 import sympy as sp
 
+from coursekit import drawing as d
 from coursekit.mechanisms.crank_slider import crank_slider
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import t
@@ -32,5 +35,20 @@ def heavy_crank_slider() -> Model:
         outputs={key: value for key, value in light.outputs.items() if key.name != "F"},
         requirements=light.requirements,
         trial=light.trial,
-        picture=light.picture,
+        picture=_picture,
     )
+
+
+def _picture(v: Any) -> d.Scene:
+    light = crank_slider().picture
+    assert light is not None
+    scene: d.Scene = light(v)
+    pin = (v.r * np.cos(v.theta), v.r * np.sin(v.theta))
+    centre = ((pin[0] + v.x) / 2, pin[1] / 2)
+    scene.description += " The rod has the mass m_r, with its centre G halfway along."
+    scene.add(d.link(pin, (v.x, 0), 0.0045, "driven"), d.disc(centre, 0.0011, fill="ink"))
+    scene.note(
+        d.label("$G$", (centre[0] - 0.001, centre[1] - 0.002), (0, -1)),
+        d.label("$m_r$", (centre[0] + 0.008, centre[1] + 0.0005), (1, 1)),
+    )
+    return scene
