@@ -56,15 +56,13 @@ def integrator_chain() -> d.Scene:
         "in a row give the speed and the angle. Both feed back into the load torque, and the "
         "angle also sets the inertia.",
     )
-    load = (
-        r"$\frac{1}{2}J_{eq}^{\,\prime}\,\omega^2 + b\,\omega + (kx + c\,x^\prime\omega)\,x^\prime$"
-    )
+    load = r"$\frac{1}{2}J_\mathrm{eq}^{\,\prime}\,\omega^2 + b\,\omega + (kx + c\,x^\prime\omega)\,x^\prime$"
     scene.add(
         _wire((-1.5, 0), (-_SUM, 0)),
         d.label(r"$\tau$", (-1.5, 0), (-1, 0)),
         _junction(0),
         _wire((_SUM, 0), (1.2, 0)),
-        _box(r"$\div\ J_{eq}(\theta)$", (2.2, 0), 2.0),
+        _box(r"$\div\ J_\mathrm{eq}(\theta)$", (2.2, 0), 2.0),
         _integrators(3.2, (r"$\dot\omega$", r"$\omega$", r"$\theta$")),
         d.label(r"$\omega(0)$", (4.7, -0.5), (0, -1), "blue"),
         d.label(r"$\theta(0)$", (6.9, -0.5), (0, -1), "blue"),

@@ -87,6 +87,7 @@ QUESTIONS = [
             Parameter(J_1, "kg m^2", "motor inertia", 8e-6),
             Parameter(J_2, "kg m^2", "camera inertia", 0.0162),
         ],
+        vary="J_1 J_2",
         reference=sp.sqrt(J_2 / J_1),
         unit="",
         mistakes=[
@@ -197,6 +198,7 @@ QUESTIONS = [
             Parameter(tau, "N m", "motor torque", 0.02),
             Parameter(N, "", "number of turns", 2.0),
         ],
+        vary="J_2 b tau",
         reference=_quickest_ratio,
         unit="",
         tolerance=0.05,
@@ -386,6 +388,7 @@ QUESTIONS = [
             Parameter(eta, "", "gearbox efficiency", 0.75),
             Parameter(J_1, "kg m^2", "motor inertia", 5e-4),
         ],
+        vary="d t_m m F",
         reference=_belt_torque(belt_acceleration),
         unit="N m",
         mistakes=[

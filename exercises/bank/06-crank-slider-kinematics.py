@@ -16,7 +16,7 @@ from coursekit.modelling.notation import t
 
 crank = ck.mechanisms.crank_slider()
 theta, r, l, m, tau = crank.symbols("theta r l m tau")
-omega, a, rho, N, x_min, x_max, delta = sp.symbols("omega a rho N x_min x_max delta", positive=True)
+omega, a, rho, N, x_min, x_max, beta = sp.symbols("omega a rho N x_min x_max beta", positive=True)
 
 position, gain = crank.position("x"), crank.gain("x")
 bend = gain.diff(theta)
@@ -25,6 +25,7 @@ root = sp.sqrt(l**2 - r**2 * sin**2)
 speed, acceleration = theta.diff(t), theta.diff(t, 2)
 STATE = (theta, speed, acceleration, r, l)
 OFFSET = ck.Variable(a, "m", "offset")
+ROD_RATIO = {ck.Variable(rho, "", "rod ratio"): r / l}
 
 
 def _peak_speed(r: float, l: float, N: float) -> float:
@@ -34,8 +35,8 @@ def _peak_speed(r: float, l: float, N: float) -> float:
 
 
 def _press_force(slope: sp.Expr) -> sp.Expr:
-    """Return the load that the torque balances, δ degrees before the outer dead centre."""
-    return tau / slope.subs(theta, -delta * sp.pi / 180)
+    """Return the load that the torque balances, β degrees before the outer dead centre."""
+    return tau / slope.subs(theta, -beta * sp.pi / 180)
 
 
 QUESTIONS = [
@@ -53,6 +54,7 @@ QUESTIONS = [
             ck.Parameter(x_min, "m", "least distance", 0.095),
             ck.Parameter(x_max, "m", "greatest distance", 0.165),
         ],
+        vary="x_min x_max",
         reference=(x_max + x_min) / 2,
         unit="m",
         mistakes=[
@@ -80,10 +82,11 @@ QUESTIONS = [
         section="Position from two triangles",
         text=r"""
         The crank starts from the outer dead centre, $\theta = 0$. What is $\cos\theta$ when the
-        slider is exactly half-way along its stroke? Give the value alone, in $r$ and $l$.
+        slider is exactly half-way along its stroke? Give the cosine, not the angle.
         """,
         model=crank,
         symbols="r l",
+        shorthand=ROD_RATIO,
         reference=sp.simplify(sp.cos(crank.position("theta", of="x")).subs(crank.symbols("x"), l)),
         mistakes=[
             Mistake(
@@ -110,10 +113,12 @@ QUESTIONS = [
         text=r"""
         A crank of radius $r$ drives a slider through a rod of length $l$. As in the drawing,
         $\theta$ runs anticlockwise from the outer dead centre, and $x$ runs from the crank's axis
-        to the slider. With the lesson closed, find the exact gain $dx/d\theta$.
+        to the slider. With the lesson closed, find the exact gain $dx/d\theta$, with no $\phi$
+        left in it.
         """,
         model=crank,
         symbols="theta r l",
+        shorthand=ROD_RATIO,
         reference=gain,
         mistakes=[
             Mistake(
@@ -166,6 +171,7 @@ QUESTIONS = [
             ck.Parameter(l, "m", "rod length", 0.135),
             ck.Parameter(N, "rpm", "engine speed", 6000.0),
         ],
+        vary="r l N",
         reference=_peak_speed,
         unit="m/s",
         mistakes=[
@@ -285,15 +291,16 @@ QUESTIONS = [
         section="Mechanical advantage",
         text=r"""
         A torque turns the crank of a press slowly towards the outer dead centre. The slider meets
-        a rivet when the crank still has the angle $\delta$ to go. With no friction, how large a
+        a rivet when the crank still has the angle $\beta$ to go. With no friction, how large a
         force can it put on the rivet there?
         """,
         given=[
             ck.Parameter(r, "m", "crank radius", 0.03),
             ck.Parameter(l, "m", "rod length", 0.09),
             ck.Parameter(tau, "N m", "torque", 40.0),
-            ck.Parameter(delta, "degrees", "angle to go", 4.0),
+            ck.Parameter(beta, "degrees", "angle to go", 4.0),
         ],
+        vary="r l tau beta",
         reference=_press_force(gain),
         unit="N",
         mistakes=[
@@ -323,7 +330,7 @@ QUESTIONS = [
         ],
         hints=[
             r"The power put in, $\tau\dot\theta$, equals the power given out, $F\dot x$.",
-            r"Evaluate the gain at $\theta = -\delta$, in radians.",
+            r"Evaluate the gain at $\theta = -\beta$, in radians.",
         ],
     ),
     ExpressionQuestion(
@@ -340,7 +347,7 @@ QUESTIONS = [
         """,
         model=crank,
         symbols=["theta", "m", "r", "l", ck.Variable(omega, "rad/s", "shaft speed")],
-        shorthand={ck.Variable(rho, "", "rod ratio"): r / l},
+        shorthand=ROD_RATIO,
         reference=-4 * m * r**2 / l * omega**2 * sp.cos(2 * theta),
         mistakes=[
             Mistake(

@@ -1,6 +1,7 @@
 """Exercises for lesson 07: crank-slider dynamics."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,11 +20,9 @@ from coursekit.checking import (
 from coursekit.modelling.notation import t
 
 crank = ck.mechanisms.crank_slider()
-relaxing = ck.mechanisms.crank_slider(free_length=0.11)
 
 theta, x, J_c, m, r, l, b, c, k, tau = crank.symbols("theta x J_c m r l b c k tau")
-x_0 = relaxing.symbols("x_0")
-g, omega_0, swing, rpm, delta = sp.symbols("g omega_0 E omega delta", positive=True)
+g, x_0, omega_0, swing, rpm, C_s = sp.symbols("g x_0 omega_0 E N C_s", positive=True)
 omega, alpha = theta.diff(t), theta.diff(t, 2)
 
 felt = crank.reflect()
@@ -81,13 +80,15 @@ def _motion(
 
 def _rates(equation: sp.Eq) -> Callable[..., Any]:
     """Return the right-hand side function that an equation of the crank-slider leads to."""
-    acceleration = (equation.rhs - equation.lhs.subs(alpha, 0)) / felt.inertia
-    angle, speed = sp.symbols("angle speed")
-    rates = [speed, acceleration.xreplace({omega: speed, theta: angle})]
-    function: Callable[..., Any] = sp.lambdify(
-        (t, (angle, speed), tau, J_c, m, r, l, b, c, k), rates
-    )
-    return function
+
+    @cache
+    def compiled() -> Any:  # not until it is needed, so that the worksheet opens quickly
+        acceleration = (equation.rhs - equation.lhs.subs(alpha, 0)) / felt.inertia
+        angle, speed = sp.symbols("angle speed")
+        rates = [speed, acceleration.xreplace({omega: speed, theta: angle})]
+        return sp.lambdify((t, (angle, speed), tau, J_c, m, r, l, b, c, k), rates)
+
+    return lambda *given: compiled()(*given)
 
 
 def _torque_to_clear_the_top(m: float, r: float, g: float) -> float:
@@ -111,7 +112,8 @@ QUESTIONS = [
         section="An inertia that depends on position",
         text=r"""
         The slider in the drawing is at $x = r\cos\theta + \sqrt{l^2 - r^2\sin^2\theta}$, and the
-        rod has no mass. Write out the equivalent inertia $J_\mathrm{eq}(\theta)$ at the crank.
+        rod has no mass. Write out the equivalent inertia $J_\mathrm{eq}(\theta)$ at the crank in
+        full, with no $x$ or $x'$ left in it.
         """,
         model=crank,
         symbols="theta J_c m r l",
@@ -155,6 +157,7 @@ QUESTIONS = [
             ck.Parameter(l, "m", "rod length", 0.14),
             ck.Parameter(omega_0, "rad/s", "speed at the dead centre", 60.0),
         ],
+        vary="J_c m r omega_0",
         reference=omega_0 * sp.sqrt(inertia_ratio),
         unit="rad/s",
         mistakes=[
@@ -184,7 +187,8 @@ QUESTIONS = [
         A torque $\tau$ drives the crank in the direction of $\theta$, against the shaft damping
         $b$. The slider is at $x = r\cos\theta + \sqrt{l^2 - r^2\sin^2\theta}$. The spring force
         $kx$ and the damper force $c\dot x$ both act on it towards smaller $x$. Give the equation
-        of motion in $\theta$ alone. It is long, so let SymPy do the differentiating.
+        of motion in $\theta$ alone, with no $x$ or $x'$ left in it. It is long, so let SymPy do the
+        differentiating.
         """,
         model=crank,
         symbols="theta J_c m r l b c k tau",
@@ -290,7 +294,8 @@ QUESTIONS = [
             ck.Parameter(k, "N/m", "spring stiffness", 400.0),
             ck.Parameter(x_0, "m", "free length", 0.11),
         ],
-        reference=relaxing.reflect().restoring.subs(QUARTER_TURN),
+        vary="r k",
+        reference=(k * (position - x_0) * gain).subs(QUARTER_TURN),
         unit="N m",
         mistakes=[
             Mistake(
@@ -355,24 +360,25 @@ QUESTIONS = [
         text=r"""
         In each turn of a compressor, the rotating parts give up the energy $E$ between their
         fastest and their slowest moment. The greatest speed less the least may be at most the
-        fraction $\delta$ of the mean speed. What is the least total inertia of the rotating parts?
+        fraction $C_s$ of the mean speed. What is the least total inertia of the rotating parts?
         """,
         given=[
             ck.Parameter(swing, "J", "energy swing", 45.0),
             ck.Parameter(rpm, "rpm", "mean speed", 600.0),
-            ck.Parameter(delta, "", "allowed fluctuation", 0.04),
+            ck.Parameter(C_s, "", "allowed fluctuation", 0.04),
         ],
-        reference=swing / (delta * speed_in_radians**2),
+        vary="E N C_s",
+        reference=swing / (C_s * speed_in_radians**2),
         unit="kg m^2",
         mistakes=[
             Mistake(
                 "speed-in-rpm",
-                swing / (delta * rpm**2),
+                swing / (C_s * rpm**2),
                 "A kinetic energy in joules needs the speed in rad/s.",
             ),
             Mistake(
                 "energy-as-speed",
-                2 * swing / (delta * speed_in_radians**2),
+                2 * swing / (C_s * speed_in_radians**2),
                 "Energy goes with the square of the speed, so it swings by a larger fraction "
                 "than the speed does.",
             ),
@@ -384,7 +390,7 @@ QUESTIONS = [
         ],
         hints=[
             r"Write $E$ as the difference of two kinetic energies, and factorise it.",
-            r"The sum of the two speeds is twice the mean, and their difference is $\delta$ times the mean.",
+            r"The sum of the two speeds is twice the mean, and their difference is $C_s$ times the mean.",
         ],
     ),
     EquationQuestion(
@@ -395,8 +401,8 @@ QUESTIONS = [
         In the upright pump of the drawing, the crank's pin slides without friction in the slot of
         a yoke. The angle $\theta$ counts from straight down, so the yoke's height is
         $x = -r\cos\theta$. The yoke and plunger have the mass $m$, and move against gravity and a
-        damper $c$. The crank is balanced, has shaft damping $b$, and is driven by $\tau$ in the
-        direction of $\theta$. Give the equation of motion in $\theta$.
+        damper $c$. The crank is balanced, has the inertia $J_c$ and the shaft damping $b$, and is
+        driven by $\tau$ in the direction of $\theta$. Give the equation of motion in $\theta$.
         """,
         model=pump,
         symbols="theta J_c m r b c g tau",
@@ -510,6 +516,7 @@ QUESTIONS = [
             ck.Parameter(r, "m", "crank radius", 0.05),
             ck.Parameter(g, "m/s^2", "gravity", 9.81),
         ],
+        vary="m r",
         reference=_torque_to_clear_the_top,
         unit="N m",
         mistakes=[

@@ -158,6 +158,7 @@ QUESTIONS = [
             ck.Parameter(v_0, "m/s", "velocity", 0.4),
             ck.Parameter(h, "s", "step", 0.05),
         ],
+        vary="c x_0",
         reference=x_1 + h * v_1,
         unit="m",
         mistakes=[
@@ -221,7 +222,8 @@ QUESTIONS = [
         text="""
         Close the lesson, and write the classical Runge-Kutta method yourself. Start from the state
         `y0` at the time `t0`, which need not be zero. Take `n` equal steps to `t_end`, and return
-        the final state alone. Both `y0` and the result of `f(t, y)` are NumPy arrays.
+        the final state alone. Both `y0` and the result of `f(t, y)` are NumPy arrays. Leave `y0`
+        itself unchanged.
         """,
         signature="rk4(f, t0, y0, t_end, n)",
         reference=_rk4,
@@ -242,7 +244,7 @@ QUESTIONS = [
         hints=[
             "The step is `h = (t_end - t0) / n`, and step number `i` starts at `t0 + i * h`.",
             "Take one slope at the start, two in the middle and one at the end, each from the last.",
-            "The weights are 1, 2, 2 and 1, over 6. Write `y = y + ...`, since `+=` would change `y0`.",
+            "The weights are Simpson's. Write `y = y + ...`, since `+=` would change `y0`.",
         ],
     ),
     NumberQuestion(
@@ -258,6 +260,7 @@ QUESTIONS = [
             ck.Parameter(e_1, "rad", "present error", 5e-4),
             ck.Parameter(e_2, "rad", "wanted error", 1e-6),
         ],
+        vary="h e_1 e_2",
         reference=h * (e_2 / e_1) ** sp.Rational(1, 4),
         unit="s",
         mistakes=[
@@ -329,6 +332,7 @@ QUESTIONS = [
             ck.Parameter(c, "N s/m", "damping", 400.0),
             ck.Parameter(k, "N/m", "stiffness", 200.0),
         ],
+        vary="m c k",
         reference=2.785 / fast_rate,
         unit="s",
         mistakes=[
