@@ -94,5 +94,11 @@ def _picture(v: Any) -> d.Scene:
             d.angle_mark(start, radius, 0, angle, rf"$\theta_{number}$"),
             d.label(f"$l_{number}$", (middle[0] + 0.01 * side[0], middle[1] + 0.006), side),
         )
-    scene.note(d.dimension((0, -0.07), (v.l_0, -0.07), "$l_0$"))
+    scene.note(
+        d.dimension((0, -0.07), (v.l_0, -0.07), "$l_0$"),
+        d.turn_arrow((0, 0), 0.04, 2.7, 1.4, r"$\tau$", "blue"),
+        d.arrow((-0.04, 0.24), (-0.04, 0.18), "$g$"),
+        d.label("crank pin", (pin[0] - 0.005, pin[1] + 0.012), (-1, 1), "faint"),
+        d.label("top pin", (rocker[0] + 0.015, rocker[1]), (1, 0), "faint"),
+    )
     return scene
