@@ -61,6 +61,7 @@ QUESTIONS = [
             ck.Parameter(v, "km/h", "road speed", 18.0),
             ck.Parameter(r, "m", "wheel radius", 0.35),
         ],
+        vary="v r",
         reference=v / 3.6 / r,
         unit="rad/s",
         mistakes=[
@@ -154,7 +155,7 @@ QUESTIONS = [
         text="""
         A car of mass $m$ travels at the speed $v$ on a level road. Its brakes slow it with a constant
         force of size $F$. Write a function that returns the distance in which it stops. Everything is
-        in SI units, so return a plain number.
+        in SI units, so return a plain number. Remember that a power in Python is `**`, not `^`.
         """,
         signature="braking_distance(m, v, F)",
         reference=lambda m, v, F: m * v**2 / (2 * F),
@@ -173,7 +174,7 @@ QUESTIONS = [
         ],
         hints=[
             "The brakes' work, force times distance, takes away all the kinetic energy.",
-            "Solve that for the distance. In Python, $v^2$ is `v**2`.",
+            r"The kinetic energy is $\tfrac12 m v^2$. Set the work equal to it, and solve for the distance.",
         ],
     ),
     EquationQuestion(
