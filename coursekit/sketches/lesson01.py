@@ -203,3 +203,26 @@ def drilled_disc() -> d.Scene:
     )
     scene.note(d.label("$l$", (0.38, 0), (0, -1)))
     return scene
+
+
+def between_walls() -> d.Scene:
+    """Return a small block whose position counts from one wall, with a spring to the other."""
+    scene = d.Scene(
+        1.0,
+        "A small block of mass m is a distance x from the left wall. A spring k joins it to the "
+        "right wall, and the walls are a distance l apart.",
+    )
+    scene.add(
+        d.ground((0, 0), (9, 0), 0.18),
+        d.ground((0, 1.6), (0, 0), 0.18),
+        d.ground((9, 0), (9, 1.6), 0.18),
+        d.spring((4.2, 0.5), (9, 0.5), 0.45),
+        d.block((4, 0.5), 0.4, 1.0),
+    )
+    scene.note(
+        d.label("$m$", (4, 1.0), (0, 1)),
+        d.label("$k$, free length $l_0$", (6.6, 0.8), (0, 1)),
+        d.dimension((0, 0.5), (3.8, 0.5), "$x$"),
+        d.dimension((0, -0.9), (9, -0.9), "$l$"),
+    )
+    return scene

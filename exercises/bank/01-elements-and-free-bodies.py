@@ -21,6 +21,7 @@ block = ck.mechanisms.mass_spring_damper()
 x, x_1, x_2, u = functions_of_time("x x_1 x_2 u")
 m, m_1, m_2, c, k, k_1, k_2, k_t = sp.symbols("m m_1 m_2 c k k_1 k_2 k_t", positive=True)
 J, B, K, R, r, l, g, alpha, delta = sp.symbols("J B K R r l g alpha delta", positive=True)
+l_0 = sp.Symbol("l_0", positive=True)
 F = sp.Symbol("F", real=True)
 v, a = x.diff(t), x.diff(t, 2)
 
@@ -95,6 +96,7 @@ QUESTIONS = [
             ck.Parameter(x, "m", "position", 0.04),
             ck.Parameter(v, "m/s", "velocity", -0.5),
         ],
+        vary="m c k F",
         reference=sp.solve(block.equation(), a)[0],
         unit="m/s^2",
         mistakes=[
@@ -126,6 +128,7 @@ QUESTIONS = [
         frequency $\omega_n$, in rad/s.
         """,
         given=[INERTIA, STIFFNESS],
+        vary="J K",
         reference=sp.sqrt(K / J),
         unit="rad/s",
         mistakes=[
@@ -148,14 +151,15 @@ QUESTIONS = [
     ),
     NumberQuestion(
         id="actuator-damping-ratio",
-        title="The same actuator's damping ratio",
+        title="An actuator's damping ratio",
         level=1,
         section="The rotary actuator",
         text=r"""
-        The actuator obeys $J\ddot\theta + B\dot\theta + K\theta = \tau$, and we now know $B$. Find
+        A rotary actuator obeys $J\ddot\theta + B\dot\theta + K\theta = \tau$. Find
         its damping ratio $\zeta$. Before you check, decide whether it will overshoot.
         """,
         given=[INERTIA, STIFFNESS, ck.Parameter(B, "N m s/rad", "bearing damping", 0.2)],
+        vary="J K B",
         reference=B / (2 * sp.sqrt(K * J)),
         unit="",
         mistakes=[
@@ -173,7 +177,55 @@ QUESTIONS = [
         ],
         hints=[
             r"Divide the equation by $J$. The coefficient of $\dot\theta$ is then $2\zeta\omega_n$.",
-            r"Use the $\omega_n$ that you have just found.",
+            r"Get $\omega_n$ first, from the coefficient of $\theta$.",
+        ],
+    ),
+    EquationQuestion(
+        id="spring-free-length-eom",
+        title="Measured from the other wall",
+        section="Where the spring is relaxed",
+        text=r"""
+        A block of mass $m$ and negligible width slides on a smooth floor, between two walls a
+        distance $l$ apart. Its position $x$ counts to the right from the *left* wall. A spring of
+        stiffness $k$ and free length $l_0$ joins it to the *right* wall. Give its equation of motion.
+        """,
+        symbols=[
+            ck.Variable(x, "m", "position"),
+            ck.Variable(m, "kg", "mass"),
+            ck.Variable(k, "N/m", "stiffness"),
+            ck.Variable(l, "m", "distance between the walls"),
+            ck.Variable(l_0, "m", "free length"),
+        ],
+        assume=[l_0 < l],
+        reference=sp.Eq(m * a, k * (l - x - l_0)),
+        mistakes=[
+            Mistake(
+                "relaxed-at-the-origin",
+                sp.Eq(m * a, -k * x),
+                "The force k·x belongs to a spring that is relaxed at x = 0. With the block at the "
+                "left wall, is this one?",
+            ),
+            Mistake(
+                "zero-free-length",
+                sp.Eq(m * a, k * (l - x)),
+                "That spring would be relaxed only when it had no length at all. A spring answers "
+                "to its stretch, not to its length.",
+            ),
+            Mistake(
+                "wrong-wall",
+                sp.Eq(m * a, -k * (x - l_0)),
+                "That is a spring tied to the left wall. How long is this one when the block is at x?",
+            ),
+            Mistake(
+                "spring-pushes",
+                sp.Eq(m * a, -k * (l - x - l_0)),
+                "A stretched spring pulls the block towards its own wall. Is that along x or against it?",
+            ),
+        ],
+        hints=[
+            "How long is the spring when the block is at $x$? By how much is it then stretched?",
+            "Imagine it stretched. Which way does it pull the block?",
+            "Test your result: the block must be able to rest where the spring has its free length.",
         ],
     ),
     EquationQuestion(
@@ -293,6 +345,11 @@ QUESTIONS = [
                 m * R**2 / 2 - m * r / R * (r**2 / 2 + l**2),
                 "The missing piece's share of the mass is its share of the area, not of the radius.",
             ),
+            Mistake(
+                "plug-with-whole-mass",
+                m * R**2 / 2 - m * (r**2 / 2 + l**2),
+                "The missing piece had only a part of the disc's mass.",
+            ),
         ],
         hints=[
             "Inertias about one axis add. The whole disc is what is left, plus the missing plug.",
@@ -350,7 +407,7 @@ QUESTIONS = [
         A spring $k$ and a damper $c$ join a car's body $m_2$ to its wheel $m_1$. The tyre is a
         spring $k_t$ between the wheel and the road, and never leaves the road, whose height is
         $u(t)$. All three heights count *upward*, from where they are when the car stands at rest
-        with $u = 0$. Write Newton's law for the wheel and for the body.
+        with $u = 0$. Write Newton's law for the wheel and for the body. Why will you not need $g$?
         """,
         symbols=[
             ck.Variable(x_1, "m", "wheel height"),
