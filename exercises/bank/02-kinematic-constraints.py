@@ -46,6 +46,7 @@ QUESTIONS = [
             ck.Parameter(p, "mm", "lead", 5.0),
             ck.Parameter(speed, "rad/s", "motor speed", 150.0),
         ],
+        vary="p omega",
         reference=p / 1000 * speed / (2 * sp.pi),
         unit="m/s",
         mistakes=[
@@ -196,6 +197,11 @@ QUESTIONS = [
                 "A small gear driving a large one slows the drum, and so should ease the motor's job.",
             ),
             Mistake("gears-left-out", m * g * r, "That is the torque on the drum's own shaft."),
+            Mistake(
+                "gain-squared",
+                m * g * r * N_1**2 / N_2**2,
+                "Power holds the speed only once, so a torque crosses the gears with their gain once.",
+            ),
         ],
         hints=[
             "How far does the load rise when the motor turns by one radian?",
@@ -286,6 +292,7 @@ QUESTIONS = [
             ck.Parameter(e, "m", "half the lift", 0.004),
             ck.Parameter(g, "m/s^2", "gravity", 9.81),
         ],
+        vary="e",
         reference=sp.sqrt(g / (4 * e)),
         unit="rad/s",
         mistakes=[
@@ -407,6 +414,12 @@ QUESTIONS = [
                 "rhombus-inverted",
                 F * p * jack_height / (2 * sp.pi * w),
                 "A jack is hardest to turn when it is nearly flat, and yours is easiest there.",
+            ),
+            Mistake(
+                "lead-per-radian",
+                2 * sp.pi * jack_torque,
+                "The lead is the travel in a whole turn, and a gain is the travel for each radian.",
+                "Lead screw",
             ),
         ],
         hints=[
