@@ -121,7 +121,8 @@ QUESTIONS = [
         text=r"""
         The pinion in the drawing has a torque $\tau$ on it, and its bearing resists with a viscous
         torque of coefficient $b$. Write Newton's law for the pinion and for the rack, keeping the
-        tooth force $F$ in both. You may draw $F$ either way.
+        tooth force $F$ in both. You may draw $F$ either way. Do not use the constraint yet: the
+        pinion's equation is in $\theta$, and the rack's in $x$.
         """,
         model=rack,
         symbols="theta x J_p m r b c k tau F",
@@ -131,6 +132,12 @@ QUESTIONS = [
                 "force-for-torque",
                 [sp.Eq(J_p * alpha, tau - b * omega - F), rack.free_body("rack")],
                 "The pinion's equation adds torques, and a force needs a lever arm to be one.",
+            ),
+            Mistake(
+                "constraint-too-soon",
+                [rack.free_body("pinion"), rack.free_body("rack").subs(x, r * theta).doit()],
+                "These are true, but you have already used x = rθ, which is the next exercise. "
+                "Give the rack's equation in its own coordinate.",
             ),
         ],
         hints=[
@@ -210,6 +217,7 @@ QUESTIONS = [
         """,
         model=gears,
         symbols="theta_2 J_1 J_2 r_1 r_2 b tau",
+        shorthand={ck.Variable(sp.Symbol("n", positive=True), "", "gear ratio"): n},
         reference=gears.equation("theta_2"),
         mistakes=[
             Mistake(
@@ -221,6 +229,21 @@ QUESTIONS = [
                 "one-damper",
                 sp.Eq((n**2 * J_1 + J_2) * theta_2.diff(t, 2) + b * theta_2.diff(t), n * tau),
                 "The input shaft has a bearing too, and it turns at a different speed.",
+            ),
+            Mistake(
+                "torque-not-geared",
+                sp.Eq(
+                    (n**2 * J_1 + J_2) * theta_2.diff(t, 2) + (n**2 + 1) * b * theta_2.diff(t), tau
+                ),
+                "Your left side is made of torques on shaft 2, but the motor acts on shaft 1.",
+            ),
+            Mistake(
+                "input-angle",
+                sp.Eq(
+                    (J_1 + J_2 / n**2) * theta_2.diff(t, 2) + (1 + 1 / n**2) * b * theta_2.diff(t),
+                    tau,
+                ),
+                "Those coefficients belong with the input's angle. The output turns at another speed.",
             ),
         ],
         hints=[
@@ -284,6 +307,11 @@ QUESTIONS = [
                 tau / r,
                 "Part of the torque goes into speeding up the drum itself.",
             ),
+            Mistake(
+                "net-force",
+                tension - m * g,
+                "Mass times acceleration is the net force on the crate. The rope must carry the weight as well.",
+            ),
         ],
         hints=[
             "Find the acceleration first, from the equation of motion.",
@@ -296,8 +324,8 @@ QUESTIONS = [
         section="Recover the constraint force",
         text=r"""
         Write a function that returns the force with which the pinion pushes the rack to the right,
-        for the system of `rack-eom`. It gets the angle $\theta$ and the speed $\dot\theta$, but not
-        the acceleration.
+        with the shaft friction $b$ included. It gets the angle $\theta$ and the speed $\dot\theta$, but
+        not the acceleration.
         """,
         signature="tooth_force(theta, theta_dot, tau, J_p, m, r, b, c, k)",
         reference=sp.lambdify(STATE, tooth_force),
@@ -330,9 +358,10 @@ QUESTIONS = [
         level=3,
         section="Count equations and unknowns",
         text=r"""
-        A rope passes over a driven sheave without slipping. A lift car of mass $m$ hangs on one
-        side and a counterweight $M$ on the other. A positive torque $\tau$ raises the car, and
-        there is no friction. Give the equation of motion in the car's height $x$.
+        A light rope passes without slipping over a driven wheel, the *sheave*, of inertia $J$ and
+        radius $r$. A lift car of mass $m$ hangs on one side, and a counterweight $M$ on the other.
+        A positive torque $\tau$ raises the car, and the bearing has no friction.
+        Give the equation of motion in the car's height $x$.
         """,
         model=lift,
         symbols="x J m M r g tau",
@@ -381,6 +410,12 @@ QUESTIONS = [
                 "other-rope",
                 _solved(lift, "F_2").subs(tau, 0),
                 "That is the tension on the counterweight's side.",
+            ),
+            Mistake(
+                "acceleration-sign",
+                2 * m * g - _solved(lift, "F_1").subs(tau, 0),
+                "A car that accelerates downward needs less than its weight from the rope. "
+                "Check which way your acceleration counts.",
             ),
         ],
         hints=[
