@@ -149,6 +149,7 @@ QUESTIONS = [
             ck.Parameter(n, "", "gear ratio", 3.0),
             ck.Parameter(p, "m", "lead", 0.008),
         ],
+        vary="m J J_m p",
         reference=screw.reflect("x").inertia.subs(J, J + n**2 * J_m),
         unit="kg",
         mistakes=[
@@ -303,6 +304,7 @@ QUESTIONS = [
             ck.Parameter(alpha_2, "rad/s^2", "output acceleration", 25.0),
             ck.Parameter(n, "", "gear ratio", 8.0),
         ],
+        vary="tau alpha_2 n",
         reference=n * tau / alpha_2,
         unit="kg m^2",
         mistakes=[
@@ -344,6 +346,7 @@ QUESTIONS = [
             ck.Parameter(n, "", "gear ratio", 18.0),
             ck.Parameter(K, "N m/rad", "spring stiffness", 0.35),
         ],
+        vary="J_1 J_2 n K",
         reference=sp.sqrt(K / (n**2 * J_1 + J_2)),
         unit="rad/s",
         mistakes=[
@@ -505,6 +508,11 @@ QUESTIONS = [
                 "torque-not-geared",
                 sp.Eq(car_mass * a, tau / r - downhill),
                 "The torque acts on the rotor, so it passes through the reducer too.",
+            ),
+            Mistake(
+                "gain-not-squared",
+                sp.Eq((m + (4 * J_w + n * J_m) / r**2) * a, pull - downhill),
+                "The gear ratio is part of the rotor's speed, and energy holds that speed squared.",
             ),
         ],
         hints=[
