@@ -34,6 +34,7 @@ _HOMES = {
     "checking.overview": "progress",
     "identification.fitting": "Experiment fit",
     "identification.measurements": "read_measurements",
+    "rig": "hidden_joint",
     "publishing.export": "export",
 }
 _MODULES = {name: home for home, names in _HOMES.items() for name in names.split()}

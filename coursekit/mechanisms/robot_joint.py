@@ -20,13 +20,14 @@ def robot_joint() -> Model:
 
     The motor turns n times as far as the gearbox's output. Friction acts on the motor's shaft.
     Between the output and the arm lie a gap of half-width δ and then the stiffness k with the
-    damping c. A run reports "friction" on the motor, and "backlash", the torque on the arm.
+    damping b_j. A run reports "psi", by which the output leads the arm, "friction" on the motor,
+    and "backlash", the torque on the arm.
     """
     theta_m, theta_l = functions_of_time("theta_m theta_l")
-    J_m, J_l, k, c, delta, b, tau_c = sp.symbols("J_m J_l k c delta b tau_c", nonnegative=True)
+    J_m, J_l, k, b_j, delta, b, tau_c = sp.symbols("J_m J_l k b_j delta b tau_c", nonnegative=True)
     n = sp.Symbol("n", positive=True)
-    tau, tau_l, twist = sp.symbols("tau tau_l twist", real=True)
-    lead = theta_l - theta_m / n
+    tau, tau_l, psi = sp.symbols("tau tau_l psi", real=True)
+    lead = theta_m / n - theta_l
     free = Model.from_energy(
         [Variable(theta_m, "rad", "motor angle"), Variable(theta_l, "rad", "arm angle")],
         kinetic=(J_m * theta_m.diff(t) ** 2 + J_l * theta_l.diff(t) ** 2) / 2,
@@ -36,7 +37,7 @@ def robot_joint() -> Model:
             Parameter(J_l, "kg m^2", "arm inertia", 0.5, (0.2, 1.5)),
             Parameter(n, "", "gear ratio", 50.0, (20.0, 100.0)),
             Parameter(k, "N m/rad", "joint stiffness", 800.0, (200.0, 3000.0)),
-            Parameter(c, "N m s/rad", "joint damping", 2.0, (0.0, 10.0)),
+            Parameter(b_j, "N m s/rad", "joint damping", 2.0, (0.0, 10.0)),
             Parameter(delta, "rad", "half gap", 0.004, (0.0, 0.02)),
             Parameter(b, "N m s/rad", "viscous friction", 5e-4, (0.0, 2e-3)),
             Parameter(tau_c, "N m", "Coulomb friction", 0.02, (0.0, 0.06)),
@@ -44,11 +45,11 @@ def robot_joint() -> Model:
             Parameter(tau_l, "N m", "load torque", 0.0, (-2.0, 2.0)),
         ],
         name="Robot joint",
-        outputs={Variable(twist, "rad", "gearbox lead"): -lead},
+        outputs={Variable(psi, "rad", "lead"): lead},
         trial=Trial(t_end=2.0),
         picture=_picture,
     )
-    return free.attach(Friction(theta_m, coulomb=tau_c, viscous=b), Backlash(lead, delta, k, c))
+    return free.attach(Friction(theta_m, coulomb=tau_c, viscous=b), Backlash(-lead, delta, k, b_j))
 
 
 def _picture(v: Any) -> d.Scene:
@@ -71,7 +72,7 @@ def _picture(v: Any) -> d.Scene:
         d.turn_arrow(motor, 0.45, 2.3, -1.3, r"$\theta_m,\ \tau$", "blue"),
         d.turn_arrow((0, 0), 2.6, 0.2, 0.22, r"$\theta_l,\ \tau_l$", "blue"),
         d.label(r"$J_m,\ b,\ \tau_c$", (-1.3, -0.3), (-1, -1)),
-        d.label(r"$n,\ \delta,\ k,\ c$", (0, -0.5)),
+        d.label(r"$n,\ \delta,\ k,\ b_j$", (0, -0.5)),
         d.label("$J_l$", (hand[0], hand[1] - 0.3), (0, -1)),
     )
     return scene
