@@ -20,7 +20,7 @@ from coursekit.checking import (
     FunctionQuestion,
     NumberQuestion,
     bank,
-    functions,
+    calling,
 )
 from coursekit.checking.working import judge_working
 
@@ -137,7 +137,7 @@ def test_the_mistake_is_named(exercise, answer, mistake, words):
     [
         GAIN.replace("cos θ", "sqrt(1 - sin^2 θ)"),
         GAIN.replace("-r sin θ", "-r |sin θ|"),
-        GAIN.replace("cos θ", "exp(ln(cos θ))"),
+        GAIN.replace("cos θ", "cos(asin(sin θ))"),
         "-r sin θ - r^2 sin(2θ)/(2 l)",
         GAIN + " + 1e-25 r",
         f"1.0000001 ({GAIN})",
@@ -268,7 +268,7 @@ def test_a_faulty_function_is_shown_its_failing_input(function, mistake):
 
 
 def test_an_endless_function_is_undecided_and_is_stopped(monkeypatch):
-    monkeypatch.setattr(functions, "TIME_LIMIT", 0.2)
+    monkeypatch.setattr(calling, "TIME_LIMIT", 0.2)
     running = []
 
     def endless(y):
@@ -312,62 +312,9 @@ def test_what_cannot_be_settled_is_never_incorrect(make):
         assert status in ("undecided", "unreadable")
 
 
-PIECES = [
-    *[
-        "θ",
-        "θ'",
-        "θ''",
-        "r",
-        "m",
-        "k",
-        "τ",
-        "J_p",
-        "2",
-        "0",
-        "0.5",
-        "1e3",
-        "99",
-        "+",
-        "-",
-        "*",
-        "/",
-        "^",
-        "=",
-        "(",
-        ")",
-        "(",
-        ")",
-        "[",
-        "]",
-        ",",
-        ";",
-        "|",
-        "'",
-        "²",
-        "√",
-        "−",
-        "{",
-        "}",
-        "\\",
-        "d/dt",
-    ],
-    *(
-        "sin",
-        "sqrt",
-        "exp",
-        "ln",
-        "abs",
-        "atan2(",
-        "diff(",
-        "Eq(",
-        "\\frac",
-        ".diff(t)",
-        "t",
-        "pi",
-        " ",
-        "\n",
-    ),
-]
+WORDS = r"""θ θ' θ'' r m k τ J_p 2 0 0.5 1e3 99 + - * / ^ = ( ) ( ) [ ] , ; | ' ² √ − { } \ d/dt
+    sin sqrt exp ln abs atan2( diff( Eq( \frac .diff(t) t pi"""
+PIECES = [*WORDS.split(), " ", "\n"]
 
 
 def assert_no_crash(exercise, text):
@@ -428,3 +375,41 @@ def test_check_hint_and_solution_display(capsys):
     )
     with pytest.raises(ck.CoursekitError, match="Did you mean 'hoist-eom'"):
         ck.exercise("hoist_eom")
+
+
+PINION = "J_p θ'' = τ - b θ' - F r"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "status"),
+    [
+        ("rack-free-bodies", [PINION, "m r θ'' = F - c r θ' - k r θ"], "correct"),
+        ("rack-free-bodies", [PINION, "m x'' = F - c x' - k x", "x = r θ"], "correct"),
+        ("rack-free-bodies", [PINION, "m θ'' = F - c θ' - k θ"], "incorrect"),
+        ("rack-free-bodies", [PINION, "x = r θ"], "incorrect"),
+        (
+            "wire-equations",
+            "m x'' = -2 a x λ; m y'' = λ - m g; y'' - 2 a x x'' = 2 a x'^2",
+            "correct",
+        ),
+    ],
+)
+def test_an_answer_may_use_or_list_the_constraints(exercise, answer, status):
+    assert judge(exercise, answer).status == status
+
+
+def test_the_entries_of_a_vector_may_be_named():
+    a, b = sp.symbols("a b", positive=True)
+    question = ExpressionQuestion(id="q", title="", text="", reference=sp.Matrix([a, a * b]))
+    for answer in (
+        ["Q_1 = a", "Q_2 = a b"],
+        "Q_1 = a; Q_2 = b a",
+        "Q_1 = a, Q_2 = a b",
+        "Q = [a, a b]",
+    ):
+        assert question.judge(answer).status == "correct", answer
+    assert "that entry" in question.judge(["a", "-a b"]).message
+
+
+def test_working_may_hold_the_slope_of_an_unknown_function():
+    assert ck.exercise("power-balance-proof").check_working(["tau = F f'"]).status == "correct"

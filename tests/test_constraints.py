@@ -131,3 +131,9 @@ def test_a_linkage_that_folds_flat_stops_the_run():
     parallelogram = {"l_1": 0.2, "l_3": 0.2, "l_2": 0.4, "tau": 0}
     with pytest.raises(ck.SimulationError, match="singular for constraint"):
         ck.simulate(ck.mechanisms.four_bar(), 1.0, parallelogram, {"theta_1": 1.0})
+
+
+@pytest.mark.parametrize("samples", [11, 1001, 8001])
+def test_a_change_point_stops_the_run_however_it_is_sampled(samples):
+    with pytest.raises(ck.SimulationError, match="singular"):
+        ck.simulate(ck.mechanisms.four_bar(), 1.0, {"l_0": 0.5}, {"theta_1": 1.0}, samples=samples)

@@ -6,6 +6,7 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
+from coursekit.checking import EquationQuestion
 from coursekit.diagrams import free_body_scene
 from coursekit.drawing import gear, rack, tooth_counts
 from coursekit.drawing.scene import Label, Path
@@ -29,9 +30,16 @@ def second_order(q, inertia, damping, rest):
     ids=str,
 )
 def test_elimination_reflection_and_lagrange_agree(mechanism, coordinate):
-    newton = mechanism.equation(coordinate)
-    assert ck.equivalent(newton, mechanism.reflect(coordinate).equation())
-    assert ck.equivalent(newton, mechanism.in_terms_of(coordinate).lagrange()[0])
+    routes = [
+        mechanism.equation(coordinate),
+        mechanism.reflect(coordinate).equation(),
+        mechanism.in_terms_of(coordinate).lagrange()[0],
+    ]
+    # Compare where the linkage can be assembled: the rod outreaches the crank, to the right.
+    assembled = [each.condition for each in mechanism.requirements]
+    assembled += [x > 0] if (mechanism.name, coordinate) == (CRANK.name, x) else []
+    newton = EquationQuestion(id="", title="", text="", reference=routes[0], assume=assembled)
+    assert [newton.judge(route).status for route in routes[1:]] == ["correct", "correct"]
 
 
 @pytest.mark.parametrize("mechanism", MECHANISMS, ids=str)

@@ -1,7 +1,7 @@
 """Questions that ask for an expression, a matrix, an equation or a system of equations."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise, product
@@ -9,7 +9,7 @@ from typing import Any
 
 import sympy as sp
 
-from coursekit.checking.comparison import Comparison
+from coursekit.checking.comparison import WHOLE, Comparison
 from coursekit.checking.consequences import consequences
 from coursekit.checking.diagnosis import ROUNDED, diagnose
 from coursekit.checking.domain import Domain, System
@@ -21,9 +21,15 @@ from coursekit.checking.equivalence import (
     vanishes_with,
 )
 from coursekit.checking.grammar import Chain
-from coursekit.checking.symbolic import SymbolicQuestion, flat, is_new_name, plain_coordinate
+from coursekit.checking.symbolic import (
+    SymbolicQuestion,
+    flat,
+    is_new_name,
+    plain_coordinate,
+    write_out,
+)
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
-from coursekit.checking.vocabulary import collapsed, pretty
+from coursekit.checking.vocabulary import Vocabulary, collapsed, pretty
 from coursekit.modelling.notation import latex, leaves, name_of, time_order
 
 
@@ -57,11 +63,18 @@ class ExpressionQuestion(SymbolicQuestion):
 
     def read(self, answer: Any) -> Iterator[list[Chain]]:
         """Yield the readings of an answer, without a name that it may have on either side."""
+        if isinstance(answer, str) and re.search(r"=.*[;,\n].*=", answer, re.S):
+            # Several named entries. A line that starts with "=" goes on from the one before.
+            answer = [
+                part for part in re.split(r"[;\n](?!\s*=)|,(?=[^,=]+=)", answer) if part.strip()
+            ]
+        is_list = isinstance(answer, list | tuple)
+        return super().read(list(map(self._unnamed, answer)) if is_list else self._unnamed(answer))
+
+    def _unnamed(self, answer: Any) -> Any:
         sides = answer.args if isinstance(answer, sp.Eq) else [answer]
-        if isinstance(answer, str) and not re.search(r"=.*[;,\n].*=", answer, re.S):
-            sides = re.split("[=≈]+", answer)
-        names_it = len(sides) == 2 and is_new_name(sides[1], self.vocabulary)
-        return super().read(sides[0] if names_it else sides[-1])
+        sides = re.split("[=≈]+", answer) if isinstance(answer, str) else sides
+        return sides[0] if len(sides) == 2 and is_new_name(sides[1], self.vocabulary) else sides[-1]
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         values = [chain[-1] for chain in chains]
@@ -99,7 +112,7 @@ class ExpressionQuestion(SymbolicQuestion):
         if len(entries) > 1:
             row, column = divmod(place, self._shape[1])
             where = f"entry {place + 1}" if 1 in shape else f"row {row + 1}, column {column + 1}"
-            message = f"The first difference is in {where}. {message}"
+            message = f"The first difference is in {where}. {message.replace(WHOLE, 'that entry')}"
         return _wrong(message, slip, reading)
 
     def details(self) -> str:
@@ -122,10 +135,14 @@ class EquationQuestion(SymbolicQuestion):
     ----------
     either_way
         Names of forces whose drawn direction is free; by default the model's constraint forces.
-        For the other fields see `Question` and `SymbolicQuestion`.
+    constraints
+        Coordinates that follow from the others, with what each equals; by default the model's.
+        An answer may use them or list them. For the other fields see `Question` and
+        `SymbolicQuestion`.
     """
 
     either_way: Sequence[str] | None = None
+    constraints: Mapping[sp.Expr, sp.Expr] | None = None
 
     @cached_property
     def residuals(self) -> list[sp.Expr]:
@@ -143,8 +160,7 @@ class EquationQuestion(SymbolicQuestion):
         return [System([r.xreplace(swap) for r in residuals], domain) for swap in swaps]
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
-        sides = [pair for chain in chains for pair in pairwise(chain if chain[1:] else [*chain, 0])]
-        rows = [row for left, right in sides for row in _rows(left, right)]
+        rows = equation_rows(chains)
         reading = r",\quad ".join(f"{latex(left)} = {latex(right)}" for left, right in rows)
         theirs = [self.expanded(left - right) for left, right in rows]
         domain = self.domain(*theirs, *self.residuals)
@@ -156,7 +172,7 @@ class EquationQuestion(SymbolicQuestion):
             _refuse_collapsed(self, answer, theirs)
             systems = self.systems(self.residuals, domain)
             outcomes = [compare_equations(theirs, system) for system in systems]
-        if "same" in outcomes:
+        if "same" in outcomes or ("false" in outcomes and self._same_when_constrained(theirs)):
             return Verdict("correct", "This says the same as the reference.", reading=reading)
         if not explain:
             return Verdict("incorrect")
@@ -169,6 +185,31 @@ class EquationQuestion(SymbolicQuestion):
             text, verdict.draw = consequences(theirs, self.residuals, self.model)
             verdict.message = f"{verdict.message} {text}".strip()
         return verdict
+
+    def _same_when_constrained(self, theirs: list[sp.Expr]) -> bool:
+        """Tell whether an answer differs from the reference only by a use of the constraints."""
+        known = getattr(self.model, "follows", {}) if self.constraints is None else self.constraints
+        asked = {
+            name_of(symbol)
+            for r in self.residuals
+            for symbol in Vocabulary.gathered(leaves(r)).symbols
+        }
+        rules = {
+            self.own(coordinate)[0]: self.own(value)[0]
+            for coordinate, value in known.items()
+            if name_of(coordinate) in asked
+            and set(map(name_of, leaves(value))) <= self.described.keys()
+        }
+        if not rules:
+            return False
+        theirs, ours = ([write_out(r, rules) for r in side] for side in (theirs, self.residuals))
+        domain = self.domain(*theirs, *ours)
+        theirs, kept = (
+            [r for r in side if not same_value(r, sp.S.Zero, domain)] for side in (theirs, ours)
+        )
+        if len(kept) < len(ours) or not theirs:  # the constraint itself is asked for
+            return False
+        return any(compare_equations(theirs, each) == "same" for each in self.systems(ours, domain))
 
     def _refuse_one_side(self, expr: sp.Expr, reference: System) -> None:
         """Ask for the rest, if a bare expression is one side of a right equation."""
@@ -232,6 +273,12 @@ class EquationQuestion(SymbolicQuestion):
         """Return the reference."""
         equations = (e if e.is_Equality else sp.Eq(e, 0) for e in flat(self.reference))
         return "\n\n".join(f"$${latex(equation)}$$" for equation in equations)
+
+
+def equation_rows(chains: list[Chain]) -> list[tuple[sp.Expr, sp.Expr]]:
+    """Return the two sides of each scalar equation in a reading. A lone side equals zero."""
+    sides = [pair for chain in chains for pair in pairwise(chain if chain[1:] else [*chain, 0])]
+    return [row for left, right in sides for row in _rows(left, right)]
 
 
 def _rows(left: Any, right: Any) -> list[tuple[sp.Expr, sp.Expr]]:

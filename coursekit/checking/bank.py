@@ -13,6 +13,11 @@ def _files() -> list[Path]:
     return sorted((workbook() / "exercises" / "bank").glob("[0-9]*.py"))
 
 
+def names() -> list[str]:
+    """Return the lessons that have questions, in the order of the course."""
+    return [path.stem for path in _files()]
+
+
 @cache
 def questions_of(lesson: str) -> list[Question]:
     """Return the questions of a lesson, such as "03-free-body-elimination"."""
@@ -23,7 +28,7 @@ def questions_of(lesson: str) -> list[Question]:
 
 def lessons() -> dict[str, list[Question]]:
     """Return every question, by lesson, in the order of the course."""
-    return {path.stem: questions_of(path.stem) for path in _files()}
+    return {name: questions_of(name) for name in names()}
 
 
 def find(question_id: str) -> tuple[str, Question]:
@@ -36,5 +41,5 @@ def find(question_id: str) -> tuple[str, Question]:
     known = [question.id for questions in lessons().values() for question in questions]
     raise CoursekitError(
         f"There is no exercise {question_id!r}.{suggestion(str(question_id), known)} "
-        "Each worksheet shows the ids of its exercises."
+        "`coursekit exercises` lists them all."
     )

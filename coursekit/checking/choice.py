@@ -41,7 +41,8 @@ class ChoiceQuestion(Question):
         """The right letters."""
         return [letter for letter, option in self.lettered.items() if option.correct]
 
-    def _letters(self, answer: Any) -> set[str]:
+    def read(self, answer: Any) -> set[str]:
+        """Return the letters in an answer."""
         parts = answer if isinstance(answer, list | tuple | set) else [answer]
         if all(isinstance(part, str) for part in parts):
             text = " ".join(parts).strip().lower()
@@ -57,7 +58,7 @@ class ChoiceQuestion(Question):
         raise Unreadable(f'Answer with a letter in quotes, from "a" to "{max(self.lettered)}".')
 
     def _judge(self, answer: Any) -> Verdict:
-        chosen, right = self._letters(answer), set(self.reference)
+        chosen, right = self.read(answer), set(self.reference)
         if len(right) == 1 < len(chosen):
             raise Unreadable("Only one option is right, so choose one letter.")
         if wrong := sorted(chosen - right):

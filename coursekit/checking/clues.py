@@ -2,7 +2,7 @@
 
 from coursekit.checking.comparison import Comparison, Finding, as_text
 from coursekit.checking.formula import NoValue
-from coursekit.checking.units import misfit
+from coursekit.checking.units import misfit, unit_of
 from coursekit.checking.vocabulary import pretty
 from coursekit.modelling.notation import time_order
 
@@ -13,7 +13,9 @@ def dimension_fault(pair: Comparison) -> Finding | None:
     answer, reference = pair.theirs.expr, pair.ours.expr
     if misfit(reference, units) is not None:
         return None
-    if (odd := misfit(answer, units, None if pair.is_equation else reference)) is None:
+    if (
+        odd := misfit(answer, units, None if pair.is_equation else unit_of(reference, units))
+    ) is None:
         return None
     if odd == answer:
         return "dimension", "This does not have the dimension of the quantity asked for."

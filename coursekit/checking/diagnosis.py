@@ -71,6 +71,8 @@ def _close(a: Any, b: Any, tolerance: float = 1e-9) -> bool:
 
 def _scaled(pair: Comparison, terms: Sequence[sp.Expr], factor: float) -> Finding:
     name = pair.term_name(terms)
+    if abs(factor) < 1e-9 and name == WHOLE:
+        return "missing-term", "It is not zero."
     if abs(factor) < 1e-9:
         return "missing-term", f"Something is missing: look for {name}."
     if _close(factor, -1):

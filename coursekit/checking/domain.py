@@ -162,8 +162,8 @@ class System:
 
     def solve(self, point: Values, context: Any = COARSE) -> Values:
         """Return `point` with the unknowns changed so that the equations hold."""
-        base, slopes = self._slopes(point, self._rows, self.unknowns, context)
         try:
+            base, slopes = self._slopes(point, self._rows, self.unknowns, context)
             shift = [base[0] / slopes[0, 0]] if len(base) == 1 else context.lu_solve(slopes, base)
         except (ZeroDivisionError, TypeError):
             raise NoValue from None

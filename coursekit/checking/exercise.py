@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -15,6 +15,8 @@ from coursekit.display import ShownOnce, show_markdown
 from coursekit.workspace import workbook
 
 LEVELS = {1: "warm-up", 2: "standard", 3: "stretch"}
+# A homework notebook's first cell puts its own versions here, by id.
+assigned: dict[str, Callable[[], "Exercise"]] = {}
 
 
 class Exercise(ShownOnce):
@@ -23,9 +25,13 @@ class Exercise(ShownOnce):
     def __init__(self, question: Question, lesson: str | None = None) -> None:
         self.question, self._lesson, self._hints_shown = question, lesson, 0
 
+    def judge(self, answer: Any) -> Verdict:
+        """Return the verdict on an answer, without displaying or recording it."""
+        return self.question.judge(answer)
+
     def check(self, answer: Any = ...) -> Verdict:
         """Judge an answer, display the feedback, and return the `Verdict`."""
-        verdict = self.question.judge(answer)
+        verdict = self.judge(answer)
         if verdict.status in ("correct", "incorrect"):
             self._record(attempt=verdict.status)
         return self._deliver(verdict)
@@ -89,10 +95,17 @@ class Exercise(ShownOnce):
                     parts.append("".join(f"    {line}" for line in output.get("text", ())))
         return [part for part in parts if part]
 
-    def _show(self) -> None:
+    def statement(self) -> str:
+        """Return the question, in Markdown."""
         question = self.question
         heading = f"**{question.title}** ({LEVELS[question.level]})"
-        show_markdown("\n\n".join([heading, dedent(question.text).strip(), question.details()]))
+        return "\n\n".join([heading, dedent(question.text).strip(), self._details()])
+
+    def _details(self) -> str:
+        return self.question.details()
+
+    def _show(self) -> None:
+        show_markdown(self.statement())
 
     def __repr__(self) -> str:
         return f"<exercise {self.question.id}>"
@@ -117,6 +130,8 @@ def exercise(question: str | Question) -> Exercise:
     """
     if isinstance(question, Question):
         found = Exercise(question)
+    elif question in assigned:
+        found = assigned[question]()
     else:
         lesson, known = bank.find(question)
         found = Exercise(known, lesson)

@@ -46,6 +46,7 @@ _KINKED: dict[str, Callable[..., Any]] = {
     "Or": lambda _, *xs: any(xs),
     "Not": lambda _, x: not x,
 }
+FUNCTIONS = (*_SMOOTH, *_KINKED)
 
 
 class NoValue(ArithmeticError):

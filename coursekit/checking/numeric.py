@@ -51,7 +51,7 @@ class NumberQuestion(Question):
     unit
         The reference's unit, or "" for a pure number.
     given
-        `Parameter`s whose defaults are the question's data. They are shown with the question.
+        `Parameter` objects whose defaults are the question's data. They are shown with the question.
     vary
         The names of the given values that each student's variant may change, by up to a fifth.
         One given as an int stays whole. Once released, neither these nor their values change.
@@ -94,7 +94,8 @@ class NumberQuestion(Question):
     def _near(self, found: float, expected: float) -> bool:
         return abs(found - expected) <= (self.tolerance * abs(expected) if expected else ZERO)
 
-    def _judge(self, answer: Any) -> Verdict:
+    def read(self, answer: Any) -> tuple[float | None, str]:
+        """Return an answer's value in `unit`, or None if it has none, and how it was read."""
         number, unit = read_quantity(answer)
         wanted = read_unit(self.unit)
         if wanted and not unit and abs(number) > (0 if self.value else ZERO):
@@ -102,15 +103,20 @@ class NumberQuestion(Question):
                 f'{number:.6g} what? Add the unit, as in "2.5 m/s" or (speed, "m/s").',
                 "missing-unit",
             )
-        value = convert(number, unit, wanted) if unit else number
-        reading = _typeset(number, write_unit(unit))
+        return convert(number, unit, wanted) if unit else number, _typeset(number, write_unit(unit))
+
+    def _judge(self, answer: Any) -> Verdict:
+        value, reading = self.read(answer)
         if value is None:
-            text = f"{write_unit(unit)} is not a unit of the quantity asked for. Carry the units through."
+            text = "That is not a unit of the quantity asked for. Carry the units through."
             return Verdict("incorrect", text, "dimension", reading)
         if self._near(value, self.value):
             return Verdict("correct", f"This is within {self.tolerance * 100:g}%.", reading=reading)
         for mistake in self.mistakes:
-            if self._near(value, self.evaluate(mistake.answer)):
+            foreseen = self.evaluate(mistake.answer)
+            if self._near(value, foreseen) or (
+                value == float(f"{foreseen:.2g}") != float(f"{self.value:.2g}")
+            ):
                 return Verdict("incorrect", mistake.message, mistake.id, reading)
         slip, text = self._diagnose(value) or (
             None,
@@ -129,7 +135,7 @@ class NumberQuestion(Question):
                 -true,
                 (
                     "wrong-sign",
-                    "The size is right, but check the sign against the positive direction.",
+                    "The size is right, but the sign is not.",
                 ),
             ),
             *((true * k**power, finding) for k, finding in UNIT_SLIPS.items() for power in (1, -1)),
@@ -146,7 +152,7 @@ class NumberQuestion(Question):
         if abs(value / true - 1) < 3 * self.tolerance:
             return (
                 "near-miss",
-                "Close, but not close enough. Round only at the end, and drop no small term.",
+                "Close, but not close enough. Look for early rounding, or a small effect left out.",
             )
         nearest, finding = min(suspects, key=lambda suspect: abs(value / suspect[0] - 1))
         return finding if self._near(value, nearest) else None

@@ -37,7 +37,7 @@ class SymbolicQuestion(Question):
         Where the symbols, their units and the requirements on them come from.
     symbols
         What the answer may use: names from the model in one string, or a list of names and
-        `Variable`s. By default, the symbols of the reference.
+        `Variable` objects. By default, the symbols of the reference.
     shorthand
         Further symbols that the answer may use, with what each stands for.
     assume

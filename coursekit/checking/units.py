@@ -26,6 +26,7 @@ _SPELLINGS = {
     **{"rev": "turn", "revs": "turn", "RPM": "rpm", "hz": "Hz", "HZ": "Hz", "Kg": "kg"},
     **{"rads": "rad", "°": "deg", "%": "percent"},
 }
+_BASE = {"[length]": "m", "[mass]": "kg", "[time]": "s", "[current]": "A", "[temperature]": "K"}
 _ANGLES = ("radian", "degree", "turn", "revolutions_per")
 _PART = re.compile(
     r"\s*(?:([^\W\d_][^\W\d]*|[°%])\s*(?:\^\s*[({]?)?(-?\d(?:\.5)?)?[)}]??|([/*.()-]|1))"
@@ -80,9 +81,12 @@ def in_si(unit: Unit) -> float:
 
 
 def write_unit(unit: Unit) -> str:
-    """Write a unit in symbols."""
-    registry = _registry()
-    return f"{registry.Unit(registry.UnitsContainer(unit)):~P}"
+    """Write a unit in symbols, in the order that it was typed."""
+    above, below = [], []
+    for name, power in unit.items():
+        raised = {1: "", 2: "²", 3: "³"}.get(abs(power), f"^{abs(power):g}")  # type: ignore[call-overload]
+        (above if power > 0 else below).append(_registry().get_symbol(name) + raised)
+    return "/".join(["·".join(above) or "1" * bool(below), *below])
 
 
 def convert(value: float, given: Unit, wanted: Unit) -> float | None:
@@ -182,42 +186,53 @@ class _Misfit(Exception):
     """Carries the term whose dimension is the odd one out."""
 
 
-def misfit(
-    expr: sp.Expr, units: Mapping[str, str | None], like: sp.Expr | None = None
-) -> sp.Expr | None:
-    """Return a part of `expr` with the wrong dimension, or all of it if it differs from `like`."""
-    if any(
-        units.get(name_of(leaf)) is None for part in (expr, like or expr) for leaf in leaves(part)
-    ):
-        return None
+def _dimension(node: sp.Expr, units: Mapping[str, str | None], wanted: Any = None) -> Any:
+    if is_leaf(node):
+        return _in_base_units(read_unit(units[name_of(node)] or ""))[1]
     pure = _in_base_units({})[1]
+    parts = [_dimension(arg, units) for arg in node.args if isinstance(arg, sp.Expr)]
+    if node.is_Mul:
+        return math.prod(parts, start=pure)
+    if node.is_Pow and node.exp.is_Number:
+        return parts[0] ** float(node.exp)
+    if node.is_Add:
+        usual = wanted if wanted in parts else Counter(parts).most_common(1)[0][0]
+        for term, found in zip(node.args, parts, strict=True):
+            if found != usual:
+                raise _Misfit(term)
+        return usual
+    if isinstance(node, sp.Abs | sp.Min | sp.Max):
+        return max(parts, key=len)
+    if not isinstance(node, sp.sign | sp.atan2 | sp.Heaviside) and any(parts):
+        raise _Misfit(node)
+    return pure
 
-    def dimension(node: sp.Expr, wanted: Any = None) -> Any:
-        if is_leaf(node):
-            return _in_base_units(read_unit(units[name_of(node)] or ""))[1]
-        parts = [dimension(arg) for arg in node.args if isinstance(arg, sp.Expr)]
-        if node.is_Mul:
-            return math.prod(parts, start=pure)
-        if node.is_Pow and node.exp.is_Number:
-            return parts[0] ** float(node.exp)
-        if node.is_Add:
-            usual = wanted if wanted in parts else Counter(parts).most_common(1)[0][0]
-            for term, found in zip(node.args, parts, strict=True):
-                if found != usual:
-                    raise _Misfit(term)
-            return usual
-        if isinstance(node, sp.Abs | sp.Min | sp.Max):
-            return max(parts, key=len)
-        if not isinstance(node, sp.sign | sp.atan2 | sp.Heaviside) and any(parts):
-            raise _Misfit(node)
-        return pure
 
-    try:
-        wanted = None if like is None else dimension(like)
-    except _Misfit:
+def _has_units(expr: sp.Expr, units: Mapping[str, str | None]) -> bool:
+    return all(units.get(name_of(leaf)) is not None for leaf in leaves(expr))
+
+
+def unit_of(expr: sp.Expr, units: Mapping[str, str | None]) -> str | None:
+    """Return the unit of `expr` in base units, or None if it has no single one."""
+    if expr == 0 or not _has_units(expr, units):
         return None
     try:
-        found = dimension(expr, wanted)
+        return " ".join(
+            f"{_BASE[name]}^{power:g}" for name, power in _dimension(expr, units).items()
+        )
+    except (_Misfit, KeyError):
+        return None
+
+
+def misfit(
+    expr: sp.Expr, units: Mapping[str, str | None], unit: str | None = None
+) -> sp.Expr | None:
+    """Return a part of `expr` with the wrong dimension, or all of it if it is not in `unit`."""
+    if not _has_units(expr, units):
+        return None
+    wanted = None if unit is None else _in_base_units(read_unit(unit))[1]
+    try:
+        found = _dimension(expr, units, wanted)
     except _Misfit as odd:
         return odd.args[0]
-    return expr if like is not None and like != 0 and found != wanted else None
+    return expr if unit is not None and expr != 0 and found != wanted else None

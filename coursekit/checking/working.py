@@ -162,7 +162,8 @@ class _Page:
 
     def _holds(self, residual: sp.Expr) -> bool:
         question = self.question
-        is_own = set(map(name_of, leaves(residual))) <= question.described.keys()
+        own = {*question.described, *map(name_of, question.vocabulary.table.values())}
+        is_own = set(map(name_of, leaves(residual))) <= own - {v.name for v in question.shorthand}
         standing = []
         for drawing in self.drawings:
             drawn = residual.xreplace(drawing)

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, MultipleLocator
 
 from coursekit.drawing.painter import bare_figure
 from coursekit.drawing.palette import CURVES, DASHES, light
-from coursekit.explorers.view import Curve, Limits, Plot
+from coursekit.explorers.view import Curve, Limits, Plot, plain
 
 SIZE = (4.4, 2.45)  # inches
 FRAME = (0.15, 0.2, 0.815, 0.66)  # left, bottom, width and height of the axes in the figure
@@ -103,6 +103,13 @@ def axes_svg(labels: tuple[str, str], log: str, box: tuple[Limits, ...]) -> str:
     return svg[svg.index("<svg") :].replace(_INK, "currentColor")
 
 
+def legend_shape(plot: Plot) -> tuple[int, int]:
+    """Return the rows and columns of the legend, which stands under the axes to cover nothing."""
+    lengths = [len(plain(curve.label)) + 8 for curve in plot.curves if curve.label]
+    columns = max(1, min(len(lengths), 62 // max(lengths, default=1)))
+    return -(-len(lengths) // columns), columns
+
+
 def draw_plot(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:
     """Draw a whole plot with matplotlib, as the player would."""
     for curve, (role, dashes, width) in zip(plot.curves, styles(plot), strict=True):
@@ -111,4 +118,6 @@ def draw_plot(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:
         ax.plot(curve.x, curve.y, c=light(role), marker=marker, ms=5, label=curve.label, **style)
     dress(ax, (plot.x_label, plot.y_label), plot.log, box, light("ink"))
     if any(curve.label for curve in plot.curves):
-        ax.legend(fontsize=9.5, labelspacing=0.2, edgecolor="none", framealpha=0.75)
+        spacing = {"labelspacing": 0.2, "columnspacing": 1.0, "handletextpad": 0.4, "borderpad": 0}
+        place = {"loc": "upper center", "bbox_to_anchor": (0.46, -0.25), "frameon": False}
+        ax.legend(fontsize=9.5, ncols=legend_shape(plot)[1], **spacing, **place)

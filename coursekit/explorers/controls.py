@@ -69,9 +69,11 @@ def _slider(parameter: Parameter) -> Any:
 
 def _notched(low: float, high: float, value: float, step: float) -> dict[str, float]:
     """Return a slider's ends and step. Its notches count from `min`, and one should be `value`."""
-    start = value - step * math.floor((value - low) / step + 1e-6)
-    # An end such as zero matters more than a starting value that is shown a little rounded.
-    return {"min": low if low == 0 else float(f"{start:.12g}"), "max": high, "step": step}
+    notches = (value - low) / step
+    # Round notches matter more, from zero, than a starting value that is shown a little rounded.
+    if low != 0 and notches > 0.5 and abs(notches - round(notches)) > 1e-6:
+        step = (value - low) / round(notches)
+    return {"min": low, "max": high, "step": step}
 
 
 def at_notch(widget: Any, exact: Any) -> bool:

@@ -30,7 +30,9 @@ class Still:
         lines = LINE_HEIGHT * len(view.readouts)
         rows = (len(view.plots) + 1) // 2
         bars = BAR_HEIGHT * len(view.bars)
-        height = scene + lines + bars + rows * axes.SIZE[1]
+        legend = 0.21 * max((axes.legend_shape(plot)[0] for plot in view.plots), default=0)
+        row_height = axes.SIZE[1] + legend
+        height = scene + lines + bars + rows * row_height
         self.figure = bare_figure((WIDTH, height))
         self._stage = self.figure.add_axes((0, 1 - scene / height, 1, max(scene / height, 1e-3)))
         self._stage.set_axis_off()
@@ -39,15 +41,15 @@ class Still:
             for i in range(len(view.readouts))
         ]
         self._bars = (
-            self._add_bars((0.3, rows * axes.SIZE[1] / height, 0.45, bars / height)) if bars else []
+            self._add_bars((0.3, rows * row_height / height, 0.45, bars / height)) if bars else []
         )
         self._cursors = []
         for i, plot in enumerate(view.plots):
             left, bottom, wide, tall = axes.FRAME
             column = 0.5 if i == len(view.plots) - 1 and i % 2 == 0 else i % 2
-            row, share = rows - 1 - i // 2, axes.SIZE[1] / height
+            above = (rows - 1 - i // 2) * row_height + legend + bottom * axes.SIZE[1]
             ax = self.figure.add_axes(
-                ((column + left) / 2, (row + bottom) * share, wide / 2, tall * share)
+                ((column + left) / 2, above / height, wide / 2, tall * axes.SIZE[1] / height)
             )
             axes.draw_plot(ax, plot, axes.limits(plot, (), None))
             for curve, style in zip(plot.curves, axes.styles(plot), strict=True):

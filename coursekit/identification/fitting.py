@@ -144,7 +144,7 @@ def fit(
     data
         Arrays by name, as `read_measurements` returns: the time "t", and quantities of the
         model. One that is an input, such as a logged torque, drives the model. Or give several
-        `Experiment`s to fit together.
+        `Experiment` objects to fit together.
     guess
         The parameters, or initial positions and speeds, to find, each with a rough value.
     noise

@@ -10,8 +10,8 @@ import numpy as np
 
 from coursekit.checking.units import in_si, read_unit
 from coursekit.errors import CoursekitError, unknown_name
+from coursekit.files import read_text
 
-MAX_BYTES = 20_000_000
 _NUMBER = re.compile(r"[-+]?(?:[0-9][0-9.,]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _MISSING = {"", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none"}
 _HEADER = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\]|/(.*)|\sin\s(.*))")
@@ -38,7 +38,7 @@ def read_measurements(
     """
     if decimal not in (None, ".", ","):
         raise CoursekitError('decimal must be "." or ",".')
-    rows = _rows(_text(Path(path)))
+    rows = _rows(read_text(Path(path))[0])
     names, units, data = _split(rows, Path(path).name)
     wanted = {_key(old): new for old, new in (columns or {}).items()}
     for old in columns or ():
@@ -64,25 +64,6 @@ def read_measurements(
 
 def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).lower().split())
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise CoursekitError(f"{path.name} is larger than 20 MB. Keep a shorter stretch of it.")
-        raw = path.read_bytes()
-    except OSError as error:
-        raise CoursekitError(f"Cannot read {path}: {error.strerror}.") from None
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise CoursekitError(f"{path.name} is a spreadsheet workbook. Save it as CSV first.")
-    if raw.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return raw.decode("utf-16", "replace")
-    if b"\0" in raw:
-        raise CoursekitError(f"{path.name} is not plain text. Save it as CSV, in UTF-8.")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
 
 
 def _bare(cell: str) -> str:

@@ -162,8 +162,9 @@ class Friction(Element):
 class Backlash(Element):
     """Free play while `on` lies within ±`half_gap`, and a compliant contact beyond.
 
-    At the depth δ the contact pushes with kδ + min(cδ̇, kδ), and never pulls. Capping the
+    At the depth d the contact pushes with kd + min(cḋ, kd), and never pulls. Capping the
     damper at the spring's force lets the force start from zero, as a real contact's does.
+    The law is that of ElastoBacklash in the Modelica Standard Library.
     """
 
     LEVELS = ("half_gap", "stiffness", "damping")

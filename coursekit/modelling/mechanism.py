@@ -27,11 +27,11 @@ class Mechanism(Model):
     parameters
         Every constant and input.
     bodies
-        `Rotor`s and `Slider`s, each with its loads.
+        `Rotor` objects and `Slider` objects, each with its loads.
     follows
         The constraints, as each driven coordinate in terms of the free ones: ``{x: r * theta}``.
     contacts
-        The constraint forces that the bodies' `Contact`s use.
+        The constraint forces that the bodies' `Contact` objects use.
     angles
         Helper quantities that those contacts use, such as a rod's tilt, with their values.
     inverse

@@ -83,7 +83,7 @@ class Model:
         Parameters
         ----------
         coordinates
-            SymPy dynamicsymbols, or `Variable`s that give them units.
+            SymPy dynamicsymbols, or `Variable` objects that give them units.
         kinetic, potential, dissipation
             T, V and Rayleigh's D, which is half the power lost in viscous dampers.
         forces

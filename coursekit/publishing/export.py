@@ -24,7 +24,7 @@ STEPS = 20_000
 _RESERVED = {*keyword.kwlist, *dir(sp.functions)} - {"beta", "gamma", "zeta"} | set(
     "t y start pi math Math std pow dydt rates piece solution state times auto bool boolean byte "  # noqa: SIM905
     "case catch char const default delete do double end final float function int long native new "
-    "otherwise private public short signed static switch this throw union until void".split()
+    "load otherwise private public short signed static switch this throw union until void".split()
 )
 
 

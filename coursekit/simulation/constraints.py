@@ -64,8 +64,8 @@ class Closure:
         if all(dependent(self._bonds(x)[:, 3:], usual) for x in elsewhere):
             return f"The constraints are redundant: among {listed(rows)}, one follows from the others. Remove it."
         return (
-            f"The starting position is singular for {listed(rows)}, as at a toggle, so their "
-            "forces have no single value. Start a little away from it."
+            f"The starting position is singular for {listed(rows)}, as at a toggle, so the "
+            "constraint forces have no single value. Start a little away from it."
         )
 
 
@@ -75,7 +75,7 @@ class SingularityWatch:
     def __init__(self, code: Compiled) -> None:
         self._code = code
         self._before: np.ndarray | None = None
-        self._time, self._usual = 0.0, np.zeros(code.m)
+        self._time, self._largest, self._usual = 0.0, 0.0, np.zeros(code.m)
 
     def look(self, time: float, numbers: Sequence[float]) -> None:
         """Raise if the constraints' Jacobian has lost rank since the last look."""
@@ -84,9 +84,14 @@ class SingularityWatch:
         jacobian = self._code.unpack(numbers)[2][:, 3:]
         before, self._before, self._time = self._before, jacobian, time
         self._usual = np.fmax(self._usual, np.abs(jacobian).max(axis=1))
-        # Passing through a loss of rank turns the rows' orientation over.
-        if before is not None and np.linalg.det(before @ jacobian.T) <= 0:
+        if before is None:
+            return
+        volume = np.linalg.det(before @ jacobian.T)
+        self._largest = max(self._largest, volume)
+        if volume <= 0:  # passing through a loss of rank turns the rows' orientation over
             self.blame(0.03)
+        elif volume < 1e-7 * self._largest:  # but a solver may also touch it, and turn a corner
+            self.blame()
 
     def blame(self, tolerance: float = 1e-3) -> None:
         """Raise if the last position seen was close to singular."""

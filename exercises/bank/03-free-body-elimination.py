@@ -121,8 +121,7 @@ QUESTIONS = [
         text=r"""
         The pinion in the drawing has a torque $\tau$ on it, and its bearing resists with a viscous
         torque of coefficient $b$. Write Newton's law for the pinion and for the rack, keeping the
-        tooth force $F$ in both. You may draw $F$ either way. Do not use the constraint yet: the
-        pinion's equation is in $\theta$, and the rack's in $x$.
+        tooth force $F$ in both. You may draw $F$ either way.
         """,
         model=rack,
         symbols="theta x J_p m r b c k tau F",
@@ -132,12 +131,6 @@ QUESTIONS = [
                 "force-for-torque",
                 [sp.Eq(J_p * alpha, tau - b * omega - F), rack.free_body("rack")],
                 "The pinion's equation adds torques, and a force needs a lever arm to be one.",
-            ),
-            Mistake(
-                "constraint-too-soon",
-                [rack.free_body("pinion"), rack.free_body("rack").subs(x, r * theta).doit()],
-                "These are true, but you have already used x = rθ, which is the next exercise. "
-                "Give the rack's equation in its own coordinate.",
             ),
         ],
         hints=[
@@ -151,8 +144,9 @@ QUESTIONS = [
         title="The rack and pinion, in θ",
         section="Friction on the shaft",
         text=r"""
-        Eliminate $F$ and $x$ from your two equations, using $x = r\theta$. Give the equation of
-        motion in $\theta$, with the shaft friction $b$ included.
+        A torque $\tau$ turns a pinion against the shaft friction $b$. The pinion drives a rack,
+        with $x = r\theta$, against a spring $k$ and a damper $c$. Eliminate the tooth force and $x$
+        from the two bodies' equations, and give the equation of motion in $\theta$.
         """,
         model=rack,
         symbols="theta J_p m r b c k tau",
@@ -183,7 +177,10 @@ QUESTIONS = [
         id="rack-eom-x",
         title="The rack and pinion, in x",
         section="Keep the other coordinate",
-        text="For the same system, shaft friction included, give the equation of motion in $x$.",
+        text=r"""
+        For the rack and pinion with its torque $\tau$, shaft friction $b$, spring $k$ and damper $c$,
+        give the equation of motion in the rack's position $x = r\theta$.
+        """,
         model=rack,
         symbols="x J_p m r b c k tau",
         reference=rack.equation("x"),

@@ -344,10 +344,11 @@ QUESTIONS = [
         text=r"""
         The bead has mass $m$, the wire is smooth, and gravity acts against $y$. With
         $\varphi = y - a x^2$ exactly as written, and the constraint force $+G^\mathsf{T}\lambda$,
-        give one equation for $\ddot x$ and one for $\ddot y$. Keep $\lambda$ in both, do not
-        eliminate $y$, and leave out the constraint itself. As text, write $\lambda$ as `lambda`.
+        give one equation for $\ddot x$ and one for $\ddot y$. Keep $\lambda$ in both.
+        As text, write $\lambda$ as `lambda`.
         """,
         symbols=[X, Y, MASS, GRAVITY, SHAPE, ck.Variable(lam, "N", "multiplier")],
+        constraints={y: a * x**2},
         reference=[
             sp.Eq(m * x_ddot, lam * wire.diff(x)),
             sp.Eq(m * y_ddot, lam * wire.diff(y) - m * g),
