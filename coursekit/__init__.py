@@ -32,6 +32,7 @@ _HOMES = {
     "checking.equivalence": "equivalent",
     "checking.exercise": "exercise",
     "checking.overview": "progress",
+    "classroom.homework": "homework",
     "identification.fitting": "Experiment fit",
     "identification.measurements": "read_measurements",
     "rig": "hidden_joint",

@@ -1,5 +1,6 @@
 """What must hold for every exercise. A new one joins these tests by being in the bank."""
 
+import json
 import random
 import re
 from collections import Counter
@@ -16,6 +17,9 @@ from coursekit.checking import (
     NumberQuestion,
     bank,
 )
+from coursekit.checking.calling import call
+from coursekit.classroom import wire
+from coursekit.classroom.sealed import Sealed, seal
 
 LESSONS = bank.lessons()
 QUESTIONS = [question for questions in LESSONS.values() for question in questions]
@@ -72,6 +76,18 @@ def test_each_known_mistake_fails_and_is_named(question):
         verdict = question.judge(as_answer(question, mistake.answer))
         assert (verdict.status, verdict.mistake) == ("incorrect", mistake.id), verdict.message
         assert "$" not in mistake.message, "a message is plain text"
+
+
+@each()
+def test_the_reference_passes_through_the_grader_and_a_sealed_copy_accepts_it(question):
+    answer = as_answer(question, question.reference)
+    sealed = Sealed.of(json.loads(json.dumps(seal(question))))
+    assert "is readable" in sealed.judge(answer).message
+    assert sealed.variant("s1").details() == question.variant("s1").details()
+    if isinstance(question, FunctionQuestion):
+        answer = call(answer, question.signature, question.cases)
+    verdict = question.judge(wire.decode(json.loads(json.dumps(wire.encode(answer)))))
+    assert verdict.status == "correct", verdict.message
 
 
 @each(ChoiceQuestion)
