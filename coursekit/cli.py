@@ -28,14 +28,25 @@ Folder = Annotated[
         show_default=False,
     ),
 ]
+AssignmentFile = Annotated[
+    Path, typer.Argument(metavar="ASSIGNMENT", help="A TOML file, such as hw1.toml.")
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+
+
+def _say(line: str, err: bool = False) -> None:
+    """Print a line, with nothing in it that a terminal would obey or fail on."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    shown = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in line)
+    typer.echo(shown.encode(encoding, "replace").decode(encoding), err=err)
 
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except CoursekitError as error:
-        typer.echo(f"Error: {error}", err=True)
+    except (CoursekitError, OSError) as error:
+        _say(f"Error: {error}", err=True)
         raise typer.Exit(1) from None
 
 
@@ -56,9 +67,9 @@ def lab(
     root = _workspace(folder)
     with _plain_errors():
         changes = workspace.populate(root)
-    typer.echo(f"Workspace: {root} ({len(changes.added)} added, {len(changes.updated)} updated)")
+    _say(f"Workspace: {root} ({len(changes.added)} added, {len(changes.updated)} updated)")
     for name, beside in changes.newer.items():
-        typer.echo(f"A newer {name} exists. Yours is kept as it is; the newer one is {beside}.")
+        _say(f"A newer {name} exists. Yours is kept as it is; the newer one is {beside}.")
     if copy_only:
         return
     command = [
@@ -86,3 +97,125 @@ def progress(folder: Folder = None) -> None:
 
     with _plain_errors():
         report(_workspace(folder))
+
+
+@app.command()
+def exercises(
+    lesson: Annotated[int | None, typer.Option(help="Only this lesson, by number.")] = None,
+    level: Annotated[int | None, typer.Option(min=1, max=3, help="Only this difficulty.")] = None,
+    bank: Annotated[Path | None, typer.Option(help="List your own bank file instead.")] = None,
+) -> None:
+    """List the exercises, by lesson and difficulty."""
+    from coursekit.classroom import commands
+
+    with _plain_errors():
+        for line in commands.list_exercises(lesson, level, bank):
+            _say(line)
+
+
+@app.command()
+def test_bank(bank: Annotated[Path, typer.Argument(help="A file that defines QUESTIONS.")]) -> None:
+    """Test your own questions: each reference must pass, and each listed mistake fail."""
+    from coursekit.classroom import commands
+
+    with _plain_errors():
+        commands.try_bank(bank, _say)
+
+
+@app.command()
+def assign(assignment: AssignmentFile, out: Out = Path()) -> None:
+    """Make the homework notebook to hand out."""
+    from coursekit.classroom import commands
+
+    with _plain_errors():
+        commands.assign(assignment, out, _say)
+
+
+@app.command()
+def check(notebook: Annotated[Path, typer.Argument(help="Your saved homework.")]) -> None:
+    """Show what the grader will read from your notebook."""
+    from coursekit.classroom import commands
+
+    with _plain_errors():
+        commands.preview(notebook, _say)
+
+
+@app.command()
+def grade(
+    assignment: AssignmentFile,
+    submissions: Annotated[Path, typer.Argument(help="A folder, or a zip from your platform.")],
+    out: Out = Path("graded"),
+    gradebook: Annotated[
+        Path | None, typer.Option(help="Your platform's export, to fill in.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(help="The gradebook's column for the marks.")
+    ] = None,
+) -> None:
+    """Grade a class. Run it again to resume, or after late work and corrections."""
+    from coursekit.classroom import commands
+
+    with _plain_errors():
+        try:
+            commands.grade(assignment, submissions, out, gradebook, column, _say)
+        except KeyboardInterrupt:
+            _say("Stopped. Run the same command again to carry on.", err=True)
+            raise typer.Exit(130) from None
+
+
+@app.command()
+def gradescope(
+    assignment: AssignmentFile,
+    out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
+) -> None:
+    """Build the autograder zip for Gradescope."""
+    from coursekit.classroom.commands import sound_assignment
+    from coursekit.classroom.gradescope import autograder
+    from coursekit.files import write_new
+
+    with _plain_errors():
+        content = autograder(sound_assignment(assignment))
+        target = out if out.suffix == ".zip" else out / "autograder.zip"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        _say(f"Upload {write_new(target, content)} to Gradescope.")
+
+
+Source = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A workspace whose notebooks you have edited.")
+]
+
+
+@app.command()
+def book(
+    out: Out = Path("book"),
+    solutions: Annotated[bool, typer.Option(help="Include the worked solutions.")] = True,
+    source: Source = None,
+) -> None:
+    """Build the web book, which needs neither Python nor a network to read."""
+    from coursekit.publishing.book import build_book
+
+    with _plain_errors():
+        for warning in build_book(source or workspace.workbook(), out, solutions):
+            _say(warning, err=True)
+    _say(f"Open {out / 'index.html'}.")
+
+
+@app.command()
+def slides(out: Out = Path("slides"), source: Source = None) -> None:
+    """Build a deck of slides for each lesson."""
+    from coursekit.publishing.slides import build_slides
+
+    with _plain_errors():
+        build_slides(source or workspace.workbook(), out)
+    _say(f"Open {out / 'index.html'}. In a deck, press S for the speaker's notes.")
+
+
+@app.command()
+def doctor() -> None:
+    """Find out why the workbook does not run here."""
+    from coursekit.doctor import findings
+
+    found = findings()
+    for is_sound, text in found:
+        _say(f"{'ok     ' if is_sound else 'PROBLEM'} {text}")
+    raise typer.Exit(not all(is_sound for is_sound, _ in found))

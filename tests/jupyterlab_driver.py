@@ -70,6 +70,13 @@ def in_view(page, index=0):
 
 
 @contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@contextmanager
 def running_lab(root, executable=(sys.executable, "-m", "coursekit")):
     settings = root.parent / f"{root.name}-jupyter"
     for name, choice in SETTINGS.items():
@@ -89,11 +96,7 @@ def running_lab(root, executable=(sys.executable, "-m", "coursekit")):
         while not (found := re.search(pattern, log.read_text("utf-8", "replace"))):
             assert server.poll() is None and time.monotonic() < deadline, log.read_text("utf-8")
             time.sleep(0.2)
-        with sync_playwright() as playwright:
-            flags = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=flags
-            )
+        with chromium() as browser:
             yield Lab(root, *found.groups(), browser)
     finally:
         server.terminate()

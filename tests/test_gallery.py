@@ -31,7 +31,7 @@ def drive(explorer):
         for value in ends(control):
             control.value = value
             assert_sound(explorer, f"{name} = {value}")
-            sent = explorer._player.view
+            sent = explorer.packed
             seen.add((sent["numbers"], str(sent["readouts"])))
         assert len(seen) > 1, f"{name} changes nothing"
         control.value = start

@@ -23,15 +23,20 @@ from coursekit.explorers.view import View
 from coursekit.files import free_name, write_new
 from coursekit.modelling.signals import finite_number
 
-_HERE = Path(__file__).parent
+STILL_OF = "A still of the explorer"
+
+
+def web_source(*names: str) -> str:
+    """Return some of the browser's files, joined."""
+    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
 
 
 class Player(anywidget.AnyWidget):
     """The browser's half: it animates a packed view with no further help from Python."""
 
     # Text, not paths: given a path, anywidget watches the file from a thread.
-    _esm = "\n".join((_HERE / name).read_text("utf-8") for name in ("paint.js", "player.js"))
-    _css = (_HERE / "player.css").read_text("utf-8")
+    _esm = web_source("paint.js", "player.js", "widget.js")
+    _css = web_source("player.css")
     view = traitlets.Dict().tag(sync=True)
     stale = traitlets.Bool(False).tag(sync=True)
 
@@ -71,7 +76,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     title
         A heading, and the stem of saved files' names.
     controls
-        `Parameter`s (each becomes a slider), `Options` and `Steps`.
+        `Parameter` objects (each becomes a slider), `Options` and `Steps`.
     compute
         A function from the controls' values, by name, to a `View`.
     presets
@@ -131,6 +136,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             for name, control in self.controls.items()
         }
 
+    @property
+    def packed(self) -> dict[str, Any]:
+        """What the browser has been sent."""
+        return self._player.view
+
     def set(self, **values: Any) -> None:
         """Move several controls at once, and fit the axes to the result."""
         self._check(values)
@@ -151,6 +161,12 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.ghost = self.view if pinned else None
         self._pin.description = "Unpin" if pinned else "Pin this run"
         self._draw()
+
+    def settle(self) -> None:
+        """Show the prediction's outcome, over a ghost of the starting run."""
+        self.reset()
+        self.pin()
+        self.set(**(self.prediction.change if self.prediction else {}))
 
     def close(self) -> None:
         """Close this and every widget inside it."""
@@ -174,11 +190,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
                     raise ModelError(unknown_name("option", value, control.options))
                 continue
             ends = [control.min, control.max]
-            notched = [control.min - 0.999 * control.step, control.max + 1e-9 * control.step]
+            notched = [control.min - 1e-9 * control.step, control.max + 1e-9 * control.step]
             if hasattr(control, "base"):
                 ends, notched = [10**end for end in ends], [10**end for end in notched]
             (low, high), value = ends, finite_number(name, value)
-            if not notched[0] <= value <= notched[1] or (low == 0 and value < 0):
+            if not notched[0] <= value <= notched[1]:
                 raise ModelError(f"{name} = {value:g} is off its slider ({low:g} to {high:g}).")
 
     @contextmanager
@@ -251,9 +267,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         outcome = widgets.HTML()
 
         def commit(guess: str) -> None:
-            self.reset()
-            self.pin()
-            self.set(**prediction.change)
+            self.settle()
             verdict = "Yes." if guess == prediction.answer else f"Not so: {prediction.answer}."
             text = escape(f"You said: {guess}. {verdict} {prediction.because}")
             outcome.value = f'<p role="status">{text} The faint run is the one from before.</p>'
@@ -280,7 +294,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         if stills_only():
-            alt = f"A still of the explorer “{self.title}”. {self.view.description}"
+            alt = f"{STILL_OF} “{self.title}”. {self.view.description}"
             return figure_bundle(still.Still(self.view).figure, alt)
         return super()._repr_mimebundle_(**options)
 

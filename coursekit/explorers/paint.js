@@ -43,7 +43,8 @@ class Packed {
 /** Size a canvas to its box on screen, and return its cleared context in CSS pixels. */
 function blank(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const ratio = window.devicePixelRatio || 1;
+  const enlarged = canvas.getBoundingClientRect().width / width || 1; // as a slide may be
+  const ratio = (window.devicePixelRatio || 1) * enlarged;
   const [wide, tall] = [Math.round(width * ratio), Math.round(height * ratio)];
   if (canvas.width !== wide || canvas.height !== tall) [canvas.width, canvas.height] = [wide, tall];
   const context = canvas.getContext("2d");

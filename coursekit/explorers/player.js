@@ -1,5 +1,5 @@
 // The player: builds the page's elements for a packed view, and runs its clock.
-// explorer.py puts paint.js in front of this file.
+// It needs paint.js in front of it.
 
 function element(tag, className, parent, attributes = {}) {
   const node = document.createElement(tag);
@@ -257,20 +257,3 @@ class Player {
     this.observers.forEach((observer) => observer.disconnect());
   }
 }
-
-export default {
-  render({ model, el }) {
-    const player = new Player(el);
-    const load = () => player.load(model.get("view"));
-    const fade = () => player.root.classList.toggle("ck-stale", model.get("stale"));
-    model.on("change:view", load);
-    model.on("change:stale", fade);
-    load();
-    fade();
-    return () => {
-      model.off("change:view", load);
-      model.off("change:stale", fade);
-      player.destroy();
-    };
-  },
-};

@@ -16,6 +16,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from coursekit.checking import bank
+from coursekit.errors import CoursekitError
 from coursekit.files import replace_whole
 from coursekit.workspace import workbook
 
@@ -23,7 +24,7 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-_EXERCISE = re.compile(r'^(\w+) = ck\.exercise\("([\w-]+)"\)', re.M)
+EXERCISE = re.compile(r'^(\w+) = ck\.exercise\("([\w-]+)"\)', re.M)
 _HOW_TO = (
     "Run the first cell, then each question's cell, and replace each `...` with your answer. "
     "When you are stuck, remove the `#` before `hint()`; each run gives one more. "
@@ -44,7 +45,12 @@ def as_text(notebook: Any) -> str:
 
 def read(path: Path) -> Any:
     """Read a notebook."""
-    return nbformat.reads(path.read_text("utf-8"), as_version=4)  # type: ignore[no-untyped-call]
+    try:
+        return nbformat.reads(path.read_text("utf-8-sig"), as_version=4)  # type: ignore[no-untyped-call]
+    except (ValueError, nbformat.ValidationError):
+        raise CoursekitError(
+            f"{path} is not a whole notebook. Open it and save it again."
+        ) from None
 
 
 def executed(notebook: Any, folder: Path) -> Any:
@@ -73,7 +79,7 @@ def worksheet(solutions: Any, name: str) -> Any:
     for cell in copy.deepcopy(solutions.cells):
         is_solution = "solution" in cell.metadata.get("tags", ())
         if not is_solution:
-            asked = _EXERCISE.search(cell.source) or (None if in_solution else asked)
+            asked = EXERCISE.search(cell.source) or (None if in_solution else asked)
             cell.source = cell.source.replace("](../../", "](../")
             if cell.cell_type == "code":
                 cell.execution_count = None

@@ -1,0 +1,89 @@
+"""Explain a broken set-up. This imports nothing heavy, since that may be what is broken."""
+
+import json
+import shutil
+import subprocess
+import sys
+from importlib import metadata
+from importlib.util import find_spec
+from pathlib import Path
+
+Finding = tuple[bool, str]  # whether it is sound, and what was found
+_REINSTALL = (
+    "In the workbook's folder run `uv sync --reinstall`, or `pip install --force-reinstall .`"
+)
+_NEEDED = "numpy scipy sympy matplotlib pint ipykernel ipywidgets anywidget jupyterlab"
+
+
+def _namesake() -> Finding:
+    try:
+        other = metadata.version("coursekit")
+    except metadata.PackageNotFoundError:
+        return True, "No other package has taken the name coursekit."
+    return False, (
+        f"The unrelated PyPI package called coursekit ({other}) is installed, and its files mix with "
+        f"the workbook's. Run `pip uninstall coursekit`. {_REINSTALL}."
+    )
+
+
+def _libraries() -> Finding:
+    if missing := [name for name in _NEEDED.split() if find_spec(name) is None]:
+        return False, f"These are not installed: {', '.join(missing)}. {_REINSTALL}."
+    return True, "The libraries are installed."
+
+
+def _shadows() -> Finding:
+    names = ["coursekit", "random", "math", *_NEEDED.split()]
+    if found := [f"{name}.py" for name in names if Path(f"{name}.py").exists()]:
+        return False, f"{found[0]} in this folder hides the library of that name. Rename it."
+    return True, "No file in this folder hides a library."
+
+
+def _widgets() -> Finding:
+    from jupyter_core.paths import jupyter_path
+
+    extensions = {
+        "jupyterlab_widgets": "@jupyter-widgets/jupyterlab-manager",
+        "anywidget": "anywidget",
+    }
+    folders = list(map(Path, jupyter_path("labextensions")))
+    for package, extension in extensions.items():
+        if not any((folder / extension / "package.json").exists() for folder in folders):
+            return False, (
+                f"JupyterLab lacks the widget support of {package}, so explorers show as text. Run "
+                f"`pip install --force-reinstall {package}` where JupyterLab is installed, and restart it."
+            )
+    return True, "JupyterLab has widget support. If you start another Jupyter, that needs it too."
+
+
+def _kernel() -> Finding:
+    from jupyter_client.kernelspec import KernelSpecManager, NoSuchKernel
+
+    mend = f'Run `"{sys.executable}" -m ipykernel install --sys-prefix`'
+    try:
+        spec = KernelSpecManager().get_kernel_spec("python3")
+    except (NoSuchKernel, json.JSONDecodeError):
+        return False, f"Jupyter has no working kernel called python3. {mend}."
+    # Jupyter runs a bare "python" with the interpreter that it was itself started by.
+    is_bare = spec.argv[0] in ("python", "python3", "python{}.{}".format(*sys.version_info))
+    python = sys.executable if is_bare else shutil.which(spec.argv[0]) or spec.argv[0]
+    try:
+        probe = [python, "-c", "import coursekit, ipykernel; coursekit.exercise"]
+        works = subprocess.run(probe, capture_output=True, timeout=120).returncode == 0
+    except (OSError, subprocess.TimeoutExpired):
+        works = False
+    if works:
+        return (
+            True,
+            f"The kernel can import the workbook. In VS Code, choose the interpreter {python}",
+        )
+    return False, (
+        f"This is the wrong kernel: python3 runs {python}, which cannot import the workbook. "
+        f"Remove the folder {spec.resource_dir}. {mend}."
+    )
+
+
+def findings() -> list[Finding]:
+    """Return the result of each examination."""
+    found = [_namesake(), _shadows(), libraries := _libraries()]
+    return [*found, _widgets(), _kernel()] if libraries[0] else found

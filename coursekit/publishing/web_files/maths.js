@@ -1,0 +1,30 @@
+// Typeset every .math element with KaTeX.
+
+/** Give each line of a derivation a class, by which a deck can reveal it. */
+function markLines(tex) {
+  const found = tex.match(/^\s*\\begin\{aligned\}([^]*)\\end\{aligned\}([\s.,]*)$/);
+  if (!found || /\\begin|\\left/.test(found[1])) return tex;
+  const lines = found[1].split(/\\\\(?:\[.*?\])?/).map((line, i) =>
+    line.split("&").map((cell) => `\\htmlClass{ck-line-${i}}{{}${cell}}`).join("&"),
+  );
+  return `\\begin{aligned}${lines.join("\\\\")}\\end{aligned}${found[2]}`;
+}
+
+function typeset() {
+  for (const node of document.querySelectorAll(".math:not(:has(.katex))")) {
+    const tex = node.textContent.trim().replace(/^\\[[(]|\\[\])]$/g, "");
+    const bare = tex.replace(/^\\begin\{split\}([^]*)\\end\{split\}$/, "$1"); // Sphinx adds this
+    // Punctuation joins the formula before it, or a line could begin with a comma.
+    const [mark] = (node.tagName === "SPAN" && node.nextSibling?.data?.match(/^[,.;:?)]+/)) || [""];
+    if (mark) node.nextSibling.deleteData(0, mark.length);
+    katex.render(markLines(bare) + (mark && `\\text{${mark}}`), node, {
+      displayMode: node.tagName === "DIV",
+      throwOnError: false,
+      strict: false,
+      trust: ({ command }) => command === "\\htmlClass",
+    });
+  }
+}
+
+if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", typeset);
+else typeset();
