@@ -47,6 +47,7 @@ def as_answer(question, formula):
 def test_ids_are_unique_words():
     counts = Counter(question.id for question in QUESTIONS)
     assert [name for name, count in counts.items() if count > 1] == []
+    assert all(bank.find(question.id)[1] is question for question in QUESTIONS)
     assert all(re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) for name in counts)
 
 

@@ -1,5 +1,6 @@
 """Find the workbook's questions. Each lesson's are in one file, loaded when first needed."""
 
+import re
 import runpy
 from functools import cache
 from pathlib import Path
@@ -33,12 +34,15 @@ def lessons() -> dict[str, list[Question]]:
 
 def find(question_id: str) -> tuple[str, Question]:
     """Return the lesson and the question with this id."""
-    # Loading a file builds its models, so first try those that mention the id.
-    for path in sorted(_files(), key=lambda p: f'id="{question_id}"' not in p.read_text("utf-8")):
-        for question in questions_of(path.stem):
-            if question.id == question_id:
-                return path.stem, question
-    known = [question.id for questions in lessons().values() for question in questions]
+    # Loading a file builds its models, so look for the id in its text first.
+    known = {
+        name: path.stem
+        for path in _files()
+        for name in re.findall(r'\bid="([\w-]+)"', path.read_text("utf-8"))
+    }
+    for question in questions_of(known[question_id]) if question_id in known else ():
+        if question.id == question_id:
+            return known[question_id], question
     raise CoursekitError(
         f"There is no exercise {question_id!r}.{suggestion(str(question_id), known)} "
         "`coursekit exercises` lists them all."

@@ -82,7 +82,8 @@ def in_si(unit: Unit) -> float:
 
 def write_unit(unit: Unit) -> str:
     """Write a unit in symbols, in the order that it was typed."""
-    above, below = [], []
+    above: list[str] = []
+    below: list[str] = []
     for name, power in unit.items():
         raised = {1: "", 2: "²", 3: "³"}.get(abs(power), f"^{abs(power):g}")  # type: ignore[call-overload]
         (above if power > 0 else below).append(_registry().get_symbol(name) + raised)

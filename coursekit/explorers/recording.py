@@ -49,7 +49,8 @@ def record(explorer: Explorer) -> dict[str, Any]:
             ],
         }
 
-    notches, runs = _notches(controls[main], start[main]), {}
+    notches = _notches(controls[main], start[main])
+    runs: dict[Any, Any] = {}
     middle = notches.index(start[main])
     for outward in (notches[middle::-1], notches[middle:]):  # the axes widen as they would live
         explorer.reset()

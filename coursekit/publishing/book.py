@@ -222,6 +222,7 @@ napoleon_use_ivar = True
 toc_object_entries_show_parents = "hide"
 html_theme = "sphinx_book_theme"
 html_copy_source = html_show_copyright = False
+html_show_search_summary = False  # a page opened from disk may not fetch the others
 html_context = {"default_mode": "light"}  # the figures are drawn on white
 html_css_files = ["katex/dist/katex.min.css", "player.css", "book.css"]
 html_js_files = ["katex/dist/katex.min.js", "player.js"]

@@ -190,7 +190,8 @@ def shown_outputs(notebook: Any, index: int, folder: Path, way_there: str) -> li
         elif "text/markdown" in data:
             parts.append(data["text/markdown"])
         elif "text/latex" in data:
-            parts.append(f"$${data['text/latex'].strip('$')}$$")
+            bare = data["text/latex"].strip().strip("$")
+            parts.append(data["text/latex"] if "$" in bare else f"$${bare}$$")
         elif plain.strip():
             parts.append(f'<pre class="ck-printed">{escape(plain.rstrip())}</pre>')
     return parts

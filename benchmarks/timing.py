@@ -1,0 +1,37 @@
+"""Time rivals in turn, so that a busy moment hits them alike."""
+
+from collections.abc import Callable
+from statistics import median
+from time import perf_counter
+
+Row = tuple[str, str, str, str, str]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """Return how long one call takes."""
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def side_by_side(*rivals: Callable[[], object], rounds: int) -> list[float]:
+    """Return each rival's median time, after a round to warm up."""
+    times = [[seconds(rival) for rival in rivals] for _ in range(rounds + 1)]
+    return [median(column) for column in zip(*times[1:], strict=True)]
+
+
+def shown(time: float) -> str:
+    """Write a time to three figures."""
+    return f"{time:.3g} s" if time >= 0.9995 else f"{time * 1000:.3g} ms"
+
+
+def faster(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
+    """Return the row for work that should be `target` times as fast as a peer."""
+    verdict = f"{target:g}× faster{'' if theirs / ours >= target else ': **missed**'}"
+    return work, shown(ours), f"{peer}: {shown(theirs)}", f"{theirs / ours:.3g}× faster", verdict
+
+
+def at_most(work: str, ours: str, beside: str, ratio: float, target: float) -> Row:
+    """Return the row for a ratio that should stay under `target`."""
+    verdict = f"at most {target:g}×{'' if ratio <= target else ': **missed**'}"
+    return work, ours, beside, f"{ratio:.3g}×", verdict
