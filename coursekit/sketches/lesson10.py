@@ -132,7 +132,7 @@ def winched_load() -> d.Scene:
     scene = d.Scene(
         unit=0.3,
         description="A load of mass m swings on a cable that passes through a fixed eye, and is "
-        "pulled in at the speed u. The free length is l, and x and y are measured from the eye, "
+        "pulled in at the speed u. The length below is l, and x and y are measured from the eye, "
         "to the right and upward.",
     )
     load = 0.85 * np.exp(-1.0j)

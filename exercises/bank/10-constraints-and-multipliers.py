@@ -472,14 +472,14 @@ QUESTIONS = [
         section="A constraint that moves",
         text=r"""
         A crane's load of mass $m$ swings on a light cable, while a winch pulls the cable in through
-        a fixed eye at the constant speed $u$. So the free length is $l = l_0 - ut$. With $x$ and
+        a fixed eye at the constant speed $u$. So $l = l_0 - ut$ of it hangs below. With $x$ and
         $y$ measured to the right and upward from the eye, find the cable's tension. Give it in
         terms of the position, the velocity, $u$ and the present length $l$, with no acceleration.
         """,
         symbols=[X, Y, MASS, GRAVITY],
         # The constraint ties l and u to the state, so an answer may use them or do without.
         shorthand={
-            ck.Variable(l, "m", "free length"): reach,
+            ck.Variable(l, "m", "hanging length"): reach,
             ck.Variable(u, "m/s", "winding speed"): -reach.diff(t),
         },
         reference=m * (speed_squared - u**2 - g * y) / l,
