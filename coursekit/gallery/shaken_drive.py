@@ -37,14 +37,15 @@ def shaken_drive() -> Explorer:
             "Light load": {"J_2": 0.002, "omega": 316.0},
         },
         prediction=Prediction(
-            "At 30 rad/s the motor and the load swing together. With the motor clamped, the load "
-            "would ring on the shaft at 71 rad/s. What happens if the torque on the free motor "
-            "alternates at that frequency?",
-            ["Both swing wildly", "The load almost stops", "The motor almost stops"],
-            answer="The motor almost stops",
-            because="The load swings just far enough for the twisted shaft to cancel the torque "
-            "on the motor. The body that we push is the one that stands still.",
-            change={"omega": ANTIRESONANCE},
+            "Near 71 rad/s the motor almost stops, although it is the body that we push. That is "
+            "the notch in its curve. We fit a motor with four times the inertia. Where does the "
+            "notch go?",
+            ["To half the frequency", "It stays where it is", "To twice the frequency"],
+            answer="It stays where it is",
+            because="In the notch the load swings just far enough for the twisted shaft to cancel "
+            "the torque on the motor. The motor stands still, so its inertia cannot matter. Only "
+            "the peak has moved.",
+            change={"omega": ANTIRESONANCE, "J_1": 0.008},
         ),
     )
 

@@ -15,7 +15,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import t
+from coursekit.modelling.notation import functions_of_time, t
 
 drive = ck.mechanisms.two_inertia_drive()
 theta_1, theta_2, J_1, J_2, k, b, tau = drive.symbols("theta_1 theta_2 J_1 J_2 k b tau")
@@ -24,6 +24,7 @@ b_1, n, k_p, k_d, omega, omega_n, zeta = sp.symbols(
 )
 m_1, m_2, k_1, k_2, f_a, f_r = sp.symbols("m_1 m_2 k_1 k_2 f_a f_r", positive=True)
 tau_L, level = sp.symbols("tau_L H_dB", real=True)
+(psi,) = functions_of_time("psi")
 
 BEARING = ck.Variable(b_1, "N m s/rad", "motor bearing's damping")
 LOAD_TORQUE = ck.Variable(tau_L, "N m", "load torque")
@@ -120,6 +121,7 @@ QUESTIONS = [
         """,
         model=drive,
         symbols=["theta_1", "theta_2", "J_1", "J_2", "k", "b", BEARING, "tau", LOAD_TORQUE],
+        shorthand={ck.Variable(psi, "rad", "twist"): theta_1 - theta_2},
         reference=_laws(tau - bearing - shaft, shaft - tau_L),
         mistakes=[
             Mistake(
