@@ -240,6 +240,14 @@ QUESTIONS = [
                 sp.lambdify(STATE, (r * cos + r**2 / (4 * l) * sp.cos(2 * theta)).diff(t, 2)),
                 "This is the approximation with two harmonics. Keep the square root.",
             ),
+            Mistake(
+                "harmonics-in-one-term",
+                sp.lambdify(
+                    STATE, gain * acceleration - r * (cos + r / l * sp.cos(2 * theta)) * speed**2
+                ),
+                "The gain is exact, but its slope is the approximation with two harmonics. "
+                "Differentiate the exact gain.",
+            ),
         ],
         hints=[
             r"Differentiate $\dot x = x'(\theta)\,\dot\theta$ with respect to time. Both factors change.",

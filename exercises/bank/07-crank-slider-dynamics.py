@@ -270,6 +270,19 @@ QUESTIONS = [
                 "The damper's force depends on the slider's speed, and must then become a torque.",
                 "The power balance",
             ),
+            Mistake(
+                "spring-force-as-torque",
+                _rates(_motion(restoring=k * position)),
+                "The spring's force is added to torques here. It needs its lever arm first.",
+                "The power balance",
+            ),
+            Mistake(
+                "spring-reversed",
+                _rates(_motion(restoring=-felt.restoring)),
+                "The spring's torque has the wrong sign. The gain carries its own sign, so it "
+                "needs no extra minus.",
+                "The power balance",
+            ),
         ],
         hints=[
             r"Work out $x$, $x'$ and $x''$ first, each on a line of its own.",
