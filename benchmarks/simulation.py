@@ -43,8 +43,11 @@ def textbook() -> Any:
     return solve_ivp(rates, (0, 0.5), [0.5, 0.0], max_step=1e-4, t_eval=TIMES).y[:, -1]
 
 
-def with_pydy() -> Callable[..., Any]:
-    """Return a run on PyDy's compiled right-hand side, under odeint as its System does."""
+def with_pydy(arrays: bool) -> Callable[..., Any]:
+    """Return a run on PyDy's compiled right-hand side, under odeint and restarted at the step.
+
+    PyDy's own System passes the constants in a dictionary. Arrays are its quickest way.
+    """
     from pydy.codegen.ode_function_generators import generate_ode_function
 
     theta, speed, tau = dynamicsymbols("theta speed tau")
@@ -61,14 +64,14 @@ def with_pydy() -> Callable[..., Any]:
         coordinate_derivatives=sp.Matrix([speed]),
         specifieds=[tau],
         generator="cython",
-        constants_arg_type="array",
-        specifieds_arg_type="array",
+        **(dict.fromkeys(("constants_arg_type", "specifieds_arg_type"), "array") if arrays else {}),
     )
 
     def run(rtol: float) -> Any:
         state = [0.5, 0.0]
-        for times, torque in ((TIMES[:41], 0.0), (TIMES[40:], 0.02)):  # restarted at the step
-            arguments = (np.array([torque]), np.array(VALUES))
+        for times, torque in ((TIMES[:41], 0.0), (TIMES[40:], 0.02)):
+            named = ({tau: torque}, dict(zip(constants, VALUES, strict=True)))
+            arguments = (np.array([torque]), np.array(VALUES)) if arrays else named
             state = odeint(rates, state, times, arguments, rtol=rtol, atol=rtol / 100)[-1]
         return state
 
@@ -109,15 +112,15 @@ def scaling(work: str, usual: Callable[[], object], larger: Callable[[], object]
 
 def rows() -> Iterator[Row]:
     """Yield the results."""
-    tuned, pydy = loosest(ours), loosest(with_pydy())
-    default, quick, compiled, recipe = side_by_side(ours, tuned, pydy, textbook, rounds=21)
-    for name, run, time in (
-        ("default settings", ours, default),
-        ("loosest tolerance", tuned, quick),
-    ):
-        work = f"`simulate`, {name} (error {error(run()):.0e})"
-        yield faster(work, time, f"textbook recipe (error {error(textbook()):.0e})", recipe, 200)
-        yield faster(work, time, f"PyDy with Cython (error {error(pydy()):.0e})", compiled, 3)
+    peers = {
+        "textbook recipe": (textbook, 200),
+        "PyDy with Cython, its default arguments": (loosest(with_pydy(arrays=False)), 3),
+        "PyDy with Cython, tuned with arrays": (loosest(with_pydy(arrays=True)), 3),
+    }
+    time, *others = side_by_side(ours, *(run for run, _ in peers.values()), rounds=21)
+    work = f"`simulate` at default settings (error {error(ours()):.0e})"
+    for (name, (run, target)), theirs in zip(peers.items(), others, strict=True):
+        yield faster(work, time, f"{name} (error {error(run()):.0e})", theirs, target)
 
     def sweep(count: int) -> Any:
         return ck.sweep(CRANK, 0.5, {"m": np.linspace(0.1, 1, count)}, initial=START)

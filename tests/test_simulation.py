@@ -150,3 +150,21 @@ def test_a_sweep_names_the_run_that_fails_and_refuses_an_absurd_size():
         ck.sweep(SPRING, 1.0, {"k": [1, -1e6]}, {"m": 1, "F": 1})
     with pytest.raises(ck.ModelError, match="limit"):
         ck.sweep(CRANK, 1.0, {"m": range(10**4), "k": range(10**4)})
+
+
+@pytest.mark.parametrize(
+    "law",
+    [
+        lambda x, v: -sp.Abs(v) * v - x**3,
+        lambda x, v: -sp.Piecewise((2 * x, x > 0), (x / 3, True)) - sp.tanh(v),
+        lambda x, v: -sp.Max(x, 0) - sp.erf(x) / sp.sec(v) - sp.sign(x) * x**2 / sp.pi,
+        lambda x, v: -x * sp.Heaviside(x) - x / (1 + x**2) ** sp.Rational(3, 2) - v / sp.E,
+    ],
+)
+def test_constant_and_changing_inputs_take_different_code_to_the_same_motion(law):
+    x, (m, F) = dynamicsymbols("x"), sp.symbols("m F")
+    model = ck.Model.from_energy([x], m * x.diff() ** 2 / 2, forces={x: law(x, x.diff()) + F})
+    steady, general = (
+        ck.simulate(model, 5, {"m": 2, "F": force}, {"x": 1}) for force in (0.1, lambda t: 0.1)
+    )
+    assert steady["x"] == pytest.approx(general["x"], abs=1e-7)

@@ -104,9 +104,21 @@ def _power(context: Any, base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
+def _simple_power(exponent: sp.Rational) -> Callable[..., Any]:
+    """Return x² or 1/√x and the like, which are most powers, without the general one's cost."""
+    top, is_root = int(exponent.p), exponent.q == 2
+
+    def apply(context: Any, base: Any) -> Any:
+        if base and abs(context.mag(base)) > 1_000_000:
+            raise OutOfReach
+        return (context.sqrt(base) if is_root else base) ** top
+
+    return apply
+
+
 def _smooth(name: str) -> Callable[..., Any]:
     def apply(context: Any, argument: Any) -> Any:
-        if name != "log" and abs(argument) > (40 if name in _GROWING else 1e15):
+        if name != "log" and abs(argument) > (40 if name in _GROWING else 10**15):
             raise OutOfReach
         return getattr(context, name)(argument)
 
@@ -156,6 +168,8 @@ class Formula:
             return (lambda context: context.nan), []
         if isinstance(node, sp.Piecewise):
             return self._branches(node), None
+        if node.is_Pow and node.exp.is_Rational and node.exp.q <= 2 and abs(node.exp) <= MAX_POWER:
+            return _simple_power(node.exp), [self._place(node.base)]
         if kind in _KINKED:
             self.kinked, operation = True, _KINKED[kind]
         elif kind in _SMOOTH and len(node.args) == 1:
@@ -188,7 +202,9 @@ class Formula:
                     raise NoValue
         except (ZeroDivisionError, ValueError, TypeError):
             raise NoValue from None
-        if not context.isfinite(result) or abs(context.im(result)) > 1e-35 * (1 + abs(result)):
+        if not context.isfinite(result):
+            raise NoValue
+        if self._complex and abs(context.im(result)) > 1e-35 * (1 + abs(result)):
             raise NoValue
         return context.re(result)
 

@@ -150,10 +150,10 @@ def _plot(run: Run, spec: PlotSpec) -> Plot:
 @lru_cache(maxsize=16)
 def _terms(model: Model) -> tuple[list[tuple[sp.Expr, str]], sp.Expr]:
     """Return the left side as (coefficient, what it multiplies), and the right side."""
-    q = model.q[0]
+    q, code = model.q[0], compiled(model)
     speed = q.diff(t)
     drive = sp.S.Zero if model.imposed else sp.sympify(model.forces.get(q, 0))
-    groups = coefficients(model.residuals[0] + drive, [q])
+    groups = coefficients(code.named(code.residuals[0]) + drive, [q])
     keys = [key for key in (speed.diff(t), speed**2, speed, q) if key in groups]
     terms = [(groups.pop(key), latex(key)) for key in keys]
     rest = sp.Add(*(key * value for key, value in groups.items()))

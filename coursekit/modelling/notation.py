@@ -42,7 +42,9 @@ def time_order(leaf: sp.Basic) -> int:
     """Return 2 for θ̈, 1 for θ̇, 0 for θ(t), and -1 for anything else."""
     if isinstance(leaf, sp.Derivative):
         return int(leaf.derivative_count) if is_leaf(leaf) and time_order(leaf.expr) == 0 else -1
-    is_motion = isinstance(leaf, AppliedUndef) and [str(arg) for arg in leaf.args] == ["t"]
+    is_motion = isinstance(leaf, AppliedUndef) and [getattr(a, "name", "") for a in leaf.args] == [
+        "t"
+    ]
     return 0 if is_motion else -1
 
 

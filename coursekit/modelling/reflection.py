@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sympy as sp
 
@@ -95,6 +96,7 @@ def substitute(expr: sp.Expr, motion: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
     return expr.xreplace(swaps)
 
 
+@lru_cache(maxsize=256)
 def time_derivative(position: sp.Expr, order: int) -> sp.Expr:
     """Return f, f′q̇ or f′q̈ + f″q̇², keeping f′ and f″ whole."""
     moving = [f for f in position.atoms(sp.Function) if f.args == (t,)]

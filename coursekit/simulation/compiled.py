@@ -12,6 +12,7 @@ from scipy.linalg.lapack import dgesv
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t
+from coursekit.simulation.specialise import specialiser
 
 Function = Callable[..., Any]
 
@@ -69,6 +70,10 @@ class Compiled:
         """Rewrite `expr` in the plain symbols that the generated code uses."""
         return expr.xreplace(self._plain)
 
+    def named(self, expr: Any) -> Any:
+        """Undo `plain`."""
+        return expr.xreplace({plain: leaf for leaf, plain in self._plain.items()})
+
     def rate(self, expr: sp.Expr) -> sp.Expr:
         """Differentiate a plain expression with respect to time."""
         pairs = zip([*self._q, *self._v], [*self._v, *self._accelerations], strict=True)
@@ -112,18 +117,28 @@ class Compiled:
         potential, the work against it is taken off the supply, for the audit to put back.
         """
 
-        def make() -> Function:
-            supply = self._supply - self._kinetic.diff(self._plain[t])
-            if moving_potential:
-                supply -= self._power([self._potential.diff(q) for q in self._q])
-            if self.is_explicit:
-                motion = [self._v[0], self.forcing[0] / self.mass[0]]
-            else:
-                bonds = [part for bond in self.constraints for part in self.geometry(bond)]
-                motion = [*self.mass, *self.forcing, *bonds]
-            return self.generate([*motion, supply, self._loss], module)
+        function: Function = self.cached(
+            (module, moving_potential), lambda: self.generate(self._rates(moving_potential), module)
+        )
+        return function
 
-        function: Function = self.cached((module, moving_potential), make)
+    def _rates(self, moving_potential: bool) -> list[sp.Expr]:
+        supply = self._supply - self._kinetic.diff(self._plain[t])
+        if moving_potential:
+            supply -= self._power([self._potential.diff(q) for q in self._q])
+        if self.is_explicit:
+            return [self._v[0], self.forcing[0] / self.mass[0], supply, self._loss]
+        bonds = [part for bond in self.constraints for part in self.geometry(bond)]
+        return [*self.mass, *self.forcing, *bonds, supply, self._loss]
+
+    def steady_rates(self, moving_potential: bool) -> Function:
+        """For an explicit model, return a function from constant parameters to dy/dt(t, y)."""
+        time, *rest = (self._plain[leaf] for leaf in self.arguments)
+
+        def make() -> Function:
+            return specialiser(self._rates(moving_potential), time, rest[:2], rest[2:])
+
+        function: Function = self.cached(("steady", moving_potential), make)
         return function
 
     def unpack(self, numbers: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

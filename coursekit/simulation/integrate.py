@@ -88,7 +88,7 @@ def simulate(
 
     end, width = float(times[-1]), len(state)
     inputs = {name for name, value in chosen.items() if not isinstance(value, float)}
-    rates = code.rates("math", code.potential_moves(inputs))
+    rates = code.rates("math", moving := code.potential_moves(inputs))
     if watch := SingularityWatch(code) if code.m else None:
         rates = _watched(rates, watch)
     cure = 100 / end if stabilise else 0.0
@@ -104,7 +104,10 @@ def simulate(
                 stepper.switching.values_at = _values_at(pieces)
                 path = stepper.run(state, grid, longest)
             else:
-                derivative = _derivative(code, rates, pieces, cure)
+                if code.is_explicit and not any(map(callable, pieces)):
+                    derivative = code.steady_rates(moving)(*pieces)
+                else:
+                    derivative = _derivative(code, rates, pieces, cure)
                 path = _integrate(derivative, state, grid, rtol, longest, max_steps / end)
         table[inside], state = path[1:-1], path[-1, :width].tolist()
     table[-1] = path[-1]
@@ -208,13 +211,6 @@ def _values_at(pieces: Sequence[Piece]) -> Callable[[float], list[Any]]:
 def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float) -> Any:
     """Return dy/dt as a function of (t, y), on a stretch where every input is smooth."""
     n, values_at = code.n, _values_at(pieces)
-    if code.is_explicit and not any(map(callable, pieces)):
-
-        def fast(time: float, state: np.ndarray) -> Any:
-            position, speed, _, _ = state.tolist()
-            return rates(time, position, speed, *pieces)
-
-        return fast
 
     def general(time: float, state: np.ndarray) -> Any:
         motion = state[:-2].tolist()

@@ -192,7 +192,7 @@ QUESTIONS = [
         """,
         model=crank,
         symbols="theta J_c m r l b c k tau",
-        reference=crank.equation("theta"),
+        reference=crank.reflect().equation(),
         mistakes=[
             Mistake(
                 "dropped-inertia-slope",
