@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,8 @@ from hypothesis import settings
 os.environ["COURSEKIT_STILLS"] = "1"  # compare with the stored stills of the explorers
 os.environ["COURSEKIT_PROGRESS"] = "off"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
+
+collect_ignore = [] if sys.platform == "linux" else ["coursekit/classroom/fork_server.py"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")

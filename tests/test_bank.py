@@ -89,6 +89,11 @@ def test_the_reference_passes_through_the_grader_and_a_sealed_copy_accepts_it(qu
         answer = call(answer, question.signature, question.cases)
     verdict = question.judge(wire.decode(json.loads(json.dumps(wire.encode(answer)))))
     assert verdict.status == "correct", verdict.message
+    if isinstance(answer, sp.MatrixBase):
+        named = sp.Eq(sp.MatrixSymbol("A", *answer.shape), answer)
+        assert (
+            question.judge(wire.decode(wire.encode(named))).status == question.judge(named).status
+        )
 
 
 @each(ChoiceQuestion)

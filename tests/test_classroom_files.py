@@ -139,7 +139,7 @@ def found_in(tmp_path, names):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         for name in names:
             archive.writestr(name, notebook("rack-eom"))
-    with submissions.opened(tmp_path / "all.zip") as found:
+    with submissions.opened(tmp_path / "all.zip", "Homework 1") as found:
         return {each.student: submissions.latest(each, ["rack-eom"])[0] for each in found}
 
 
@@ -165,14 +165,27 @@ def found_in(tmp_path, names):
             "roe": ["Home_work 1_roe_attempt_2026-10-05-14-03-22_hw1.ipynb"],
         },
         {"jdoe": ["all/jdoe/hw1.ipynb", "all/jdoe/hw1 (1).ipynb"], "roe": ["all/roe.ipynb"]},
+        {f"{name}_2026_10_05": [f"{name}_2026_10_05.ipynb"] for name in ("jdoe", "aroe")},
+        {f"hw_1_202{n}_x": [f"hw_1_202{n}_x.ipynb"] for n in range(4)},
+        {name: [f"{name}/hw_1_{len(name)}_final.ipynb"] for name in ("jo", "ann")},
+        {
+            "doe_1": ["a/b/doe_1_12_hw.ipynb - Colab.pdf", "a/b/doe_1_11_hw.ipynb"],
+            "roe_2": ["a/b/roe_2_13_hw.ipynb"],
+            "poe_3": ["late/poe_3_14_hw.ipynb"],
+        },
+        {f"s_{n}": [f"Homework 1_s_{n}_attempt_2026-10-05-14-03-22_hw.ipynb"] for n in "12"},
     ],
-    ids=["Canvas", "Moodle", "Blackboard", "plain"],
 )
 def test_each_platforms_names_give_the_student_and_the_last_attempt(tmp_path, expected):
-    clutter = ["__MACOSX/._x.ipynb", ".DS_Store", "x/.ipynb_checkpoints/hw1-checkpoint.ipynb"]
+    clutter = [
+        "gradebook.csv",
+        "__MACOSX/._x.ipynb",
+        ".DS_Store",
+        "x/.ipynb_checkpoints/hw1-checkpoint.ipynb",
+    ]
     found = found_in(tmp_path, [*(name for names in expected.values() for name in names), *clutter])
     assert {student: file.name for student, file in found.items()} == {
-        student: names[-1].removeprefix("all/") for student, names in expected.items()
+        student: names[-1] for student, names in expected.items()
     }
     assert all(file.late == ("LATE" in file.name) for file in found.values())
 
@@ -257,6 +270,14 @@ def test_a_gradebook_with_another_title_or_maximum_is_questioned(tmp_path):
     assert (
         "out of 10" in Gradebook(export, "Homework 1", "HW one").fill([], 3, tmp_path / "f.csv")[-1]
     )
+
+
+def test_plain_files_and_added_rows_find_their_place_in_a_gradebook(tmp_path):
+    export = 'Student,ID,T (5)\n"Poe, Ed",1,{}\n"Doe, Jane",2,{}\n'
+    gradebook = Gradebook(lay_out(tmp_path, {"e.csv": export.format("", "")}) / "e.csv", "T")
+    totals = [(gradebook.sender_called("Ed Poe"), 1.0), (gradebook.sender_called("doejane_2"), 2.0)]
+    assert gradebook.fill(totals, 3, tmp_path / "filled.csv") == []
+    assert (tmp_path / "filled.csv").read_text() == export.format(1, 2)
 
 
 def test_lateness_from_a_list_and_ids_that_cannot_be_checked(tmp_path):

@@ -84,6 +84,22 @@ CLASS = {
         "3",
         "",
     ),
+    "moved-apart.ipynb": (
+        with_second(
+            "speed = root(400)",
+            SECOND.replace('"20 rad/s"', '(speed, "rad/s")'),
+            "from math import sqrt as root",
+        ),
+        "3",
+        "graded",
+    ),
+    "progress.ipynb": (with_second(f"ck.progress()\n{SECOND}"), "3", "graded"),
+    "matrices.ipynb": (
+        notebook(SYMPY.format("sp.Eq(sp.Matrix([left]), sp.Matrix([tau]))"), SECOND, THIRD),
+        "3",
+        "",
+    ),
+    "other-homework.ipynb": (notebook("1 + 1"), "0", "no answers"),
     "no-imports.ipynb": (notebook(f'ex_rack_eom.check("{RACK}")', SECOND), "2", "graded"),
     "last-counts.ipynb": (with_second(SECOND, SECOND.replace("20", "30")), "2", "graded"),
     "looks.ipynb": (with_second(f"if not {SECOND}: {SECOND.replace('20', '30')}"), "3", "graded"),

@@ -116,3 +116,19 @@ def test_columns_can_be_chosen_and_renamed(tmp_path):
 def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, content, words):
     with pytest.raises(ck.CoursekitError, match=words):
         read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["t,x,y\n0 s,1,2\n1 s,2,3\n", "t,x\n0,#DIV/0!\n1,2\n2,3\n", "t,x\n0,1\n1,2\n#REF!,3\n"],
+)
+def test_a_spoilt_cell_is_never_dropped_in_silence(tmp_path, content):
+    (tmp_path / "log.csv").write_text(content)
+    with pytest.raises(ck.CoursekitError, match="is not a number"):
+        ck.read_measurements(tmp_path / "log.csv")
+
+
+@pytest.mark.parametrize("header", ["t,theta （deg）", "t,theta (deg)\ns,-"])
+def test_a_unit_in_the_header_is_never_overlooked(tmp_path, header):
+    (tmp_path / "log.csv").write_text(f"{header}\n0,0\n1,180\n", "utf-8")
+    assert ck.read_measurements(tmp_path / "log.csv")["theta"][1] == pytest.approx(np.pi)

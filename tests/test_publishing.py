@@ -140,7 +140,7 @@ def test_search_and_print(browser, book):
         page.locator("#search-results a[href*='13-friction']").first.wait_for()
     with opened(browser, book / "notebooks/07-crank-slider-dynamics.html") as page:
         page.emulate_media(media="print")
-        assert page.locator(".ck-replaced").is_visible()
+        assert page.locator(".ck-replaced").is_visible() and page.locator("article h1").is_visible()
         assert page.locator(".ck-recorded:visible, .bd-sidebar-primary:visible").count() == 0
         assert 5 < len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) < 25
 

@@ -126,7 +126,7 @@ def grade(
     secrets = [each for each in (path, source, out, export, assignment.bank) if each]
     made = [out / name for name in ("feedback", "report.html")]
     filled = [out / f"{export.stem}-filled{export.suffix}"] if export else []
-    with submissions.opened(source, [*secrets, *made, *filled]) as handed_in:
+    with submissions.opened(source, assignment.title, [*secrets, *made, *filled]) as handed_in:
         if not (out / RECORDS).is_dir() and (there := [p for p in [*made, *filled] if p.exists()]):
             raise CoursekitError(f"{there[0]} exists. Choose another folder for --out.")
         grades, results = Grades(out), Results(out)
@@ -143,17 +143,25 @@ def grade(
                     tqdm(updates, "Grading", len(handed_in), unit=" students", mininterval=0.5)
                 )
             rows, told = rows_of(handed_in, results, assignment, gradebook)
-            grades.update(rows, list(assignment.questions))
-            totals = [
-                (r.submission, r.cells(grades.of(r.submission.student))["total"]) for r in rows
+            others = grades.update(rows, list(assignment.questions))
+            most = assignment.points | {"total": sum(assignment.points.values())}
+            told += [
+                f"Your mark of {mark:g} for {row.submission.student}, {name}, is not within 0 to {most[name]:g}."
+                for row in rows
+                for name, mark in grades.of(row.submission.student).items()
+                if name in most and not 0 <= mark <= most[name]
             ]
             if gradebook:
-                told += gradebook.fill(totals, sum(assignment.points.values()), filled[0])
+                totals = [
+                    (r.submission, r.cells(grades.of(r.submission.student))["total"]) for r in rows
+                ]
+                totals += [(gradebook.sender_called(name), total) for name, total in others.items()]
+                told += gradebook.fill(totals, most["total"], filled[0])
             write_pages(out, assignment, rows, results, grades, told)
     say(f"{len(rows)} submissions: {changed} graded now, {len(rows) - changed} unchanged.")
-    for row, (submission, total) in zip(rows, totals, strict=True):
-        if total is None or any(note.startswith("flagged") for note in row.notes):
-            say(f"  {submission.student}: {row.status(grades.of(submission.student))}")
+    for row in rows:
+        if row.needs_a_look(corrected := grades.of(row.submission.student)):
+            say(f"  {row.submission.student}: {row.status(corrected)}")
     for line in told:
         say(line)
     say(f"Wrote {', '.join(str(each) for each in (grades.path, *filled, *made))}.")

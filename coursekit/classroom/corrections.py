@@ -82,8 +82,8 @@ class Grades:
             digest = self._stored["digests"][student]
             self._stored["corrections"][student] = {"cells": corrected, "digest": digest}
 
-    def update(self, rows: Sequence[Row], exercises: Sequence[str]) -> None:
-        """Write the file. Columns and rows that the lecturer added stay."""
+    def update(self, rows: Sequence[Row], exercises: Sequence[str]) -> dict[str, float | None]:
+        """Write the file. Other columns and rows stay; return the totals of those rows."""
         header, edited = self._edited()
         ours = ["student", "status", "total", *exercises]
         dropped = {name for cells in self._stored["written"].values() for name in cells}
@@ -105,6 +105,11 @@ class Grades:
         lines += [[cells.get(name, "") for name in header] for cells in edited.values()]
         Table(lines).write(self.path)
         self._save()
+        return {
+            student: as_number(cells.get("total", ""))
+            for student, cells in edited.items()
+            if student
+        }
 
     def _save(self) -> None:
         replace_whole(self._record, json.dumps(self._stored).encode())

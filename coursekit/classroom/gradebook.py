@@ -20,6 +20,12 @@ def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text))).casefold()
 
 
+def spellings(name: str) -> set[str]:
+    """Return the `letters` of a name with any of its words first, as in Jane Doe and Doe, Jane."""
+    words = re.split(r"[\s,]+", name.strip())[:8]
+    return {letters("".join(words[i:] + words[:i])) for i in range(len(words))} - {""}
+
+
 class Gradebook:
     """An exported gradebook.
 
@@ -43,7 +49,7 @@ class Gradebook:
         self._students = [row for row in self._body if self._id(row)]
         for row in self._students:
             self._by_id[self._id(row)].append(row)
-            for name in {letters(name) for name in self._names(row)} - {""}:
+            for name in set().union(*map(spellings, self._names(row))):
                 self._by_name[name].append(row)
 
     def _recognise(self) -> tuple[str, int, int]:
@@ -104,10 +110,21 @@ class Gradebook:
 
     def _row(self, submission: Submission) -> list[str] | None:
         if submission.platform == self.platform:
-            rows = self._by_id.get(submission.id.casefold(), [])
+            # Blackboard's file names may leave a piece of the title on the username.
+            pieces = submission.id.casefold().split("_")
+            ends = ("_".join(pieces[i:]) for i in range(len(pieces)))
+            rows = next((self._by_id[end] for end in ends if end in self._by_id), [])
         else:  # one platform's numbers mean nothing on another
             rows = self._by_name.get(letters(submission.name), [])
         return rows[0] if len(rows) == 1 else None
+
+    def sender_called(self, student: str) -> Submission:
+        """Return the sender for whom a row of grades.csv stands, from its name alone."""
+        name, _, number = student.rpartition("_")
+        is_keyed = name and self.platform != "Blackboard" and number.casefold() in self._by_id
+        return Submission(
+            student, *((self.platform, number, name) if is_keyed else ("plain", student, student))
+        )
 
     def names_of(self, submission: Submission) -> list[str]:
         """Return the names and ids under which a sender stands here."""

@@ -77,7 +77,7 @@ def results_for(root: Path) -> dict[str, Any]:
     wrapper = sandbox.bubblewrap([assignment.path.parent, root / "results"])
     try:
         with (
-            submissions.opened(root / "submission") as found,
+            submissions.opened(root / "submission", assignment.title) as found,
             closing(Worker(assignment, wrapper)) as worker,
         ):
             sender.files = [file for each in found for file in each.files]

@@ -1,11 +1,12 @@
 """Turn verdicts into marks, with late penalties, flags and the lecturer's corrections."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from coursekit.classroom.assignment import Assignment
-from coursekit.classroom.gradebook import Gradebook, letters
+from coursekit.classroom.gradebook import Gradebook, letters, spellings
 from coursekit.classroom.results import Result, Results
 from coursekit.classroom.submissions import Submission
 
@@ -36,7 +37,13 @@ class Row:
         head, waiting = "graded", [name for name in self.marks if cells[name] is None]
         if cells["total"] is None:
             head = self.problem or f"review: undecided {', '.join(waiting)}"
-        return "; ".join([head, *self.notes, *(["corrected by hand"] if corrections else [])])
+        edited = "total set by hand" if "total" in corrections else "corrected by hand"
+        return "; ".join([head, *self.notes, *([edited] if corrections else [])])
+
+    def needs_a_look(self, corrections: Mapping[str, float]) -> bool:
+        """Tell whether the lecturer should hear of this row."""
+        is_doubtful = any(re.match(r"flagged|no answers|\d+ attempts", note) for note in self.notes)
+        return is_doubtful or self.cells(corrections)["total"] is None
 
 
 def row_of(submission: Submission, result: Result, assignment: Assignment, late: bool) -> Row:
@@ -47,6 +54,8 @@ def row_of(submission: Submission, result: Result, assignment: Assignment, late:
             marks[name] = assignment.points[name] if verdict.status == "correct" else 0.0
     late = late or result.late
     notes = [*(["late"] if late else []), *([result.note] if result.note else [])]
+    if {verdict.status for verdict in result.verdicts.values()} == {"unattempted"}:
+        notes.append("no answers to these exercises")
     if result.faults:
         notes.append(f"{len(result.faults)} cell{'s' * (len(result.faults) > 1)} failed")
     return Row(
@@ -57,7 +66,7 @@ def row_of(submission: Submission, result: Result, assignment: Assignment, late:
 def is_known_as(text: str, names: Sequence[str]) -> bool:
     """Tell whether `text` is one of these names or ids, or the start of such an email address."""
     known = {letters(form) for name in names for form in (name, name.partition("@")[0])}
-    return bool(letters(text)) and bool({letters(text), letters(text.partition("@")[0])} & known)
+    return not known.isdisjoint(spellings(text) | spellings(text.partition("@")[0]))
 
 
 def names_of(submission: Submission, gradebook: Gradebook | None) -> list[str]:
@@ -86,6 +95,15 @@ def rows_of(
         fitting.append(is_known_as(result.typed_id, names))
     if unused:
         told.append(f"These are listed as late but handed nothing in: {', '.join(sorted(unused))}.")
+    platforms = {submission.platform for submission in submissions}
+    for platform, has_it, need in (
+        ("Moodle", gradebook, "give --gradebook"),
+        ("Blackboard", assignment.due, "set due"),
+    ):
+        if assignment.late_penalty and platform in platforms and not has_it:
+            told.append(
+                f"{platform}'s file names do not say who was late. For the penalty, {need}."
+            )
     if assignment.variants:
         # These platforms' file names hold an internal number, which students do not know.
         internal = all(each.platform in ("Canvas", "Moodle") for each in submissions)

@@ -84,7 +84,7 @@ def write_pages(
             tallies[name].add(verdict)
         if (total := cells["total"]) is not None:
             totals.append(total)
-        if total is None or any(note.startswith("flagged") for note in row.notes):
+        if row.needs_a_look(corrected):
             attention.append((student, row.status(corrected), page))
     _write(
         out / "report.html",

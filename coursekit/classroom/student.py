@@ -83,6 +83,7 @@ class _Collecting(SetExercise):
     """An exercise that hands each answer to the grader."""
 
     send: Callable[..., None]
+    lacked_a_name: Callable[[], None]
     entry: Any
 
     @cached_property
@@ -101,6 +102,8 @@ class _Collecting(SetExercise):
             problem = getattr(answer, "problem", None) if self._calling else None
             if problem is None or problem.status != "unattempted":
                 self.send("answer", self.question.id, wire.encode(answer), text)
+            if problem is not None and " raised NameError" in problem.message:
+                self.lacked_a_name()
         return _LazyVerdict(partial(self.judge, answer))
 
     def _show(self) -> None:
@@ -137,7 +140,9 @@ def _interrupt() -> None:
 def run(source: IO[bytes], sink: IO[bytes]) -> None:
     """Read a job, run its cells, and write one line of JSON for each event."""
     job, shell, owner = json.loads(source.readline()), prepared(), os.getpid()
-    sheet = job["sheet"]
+    sheet, numbers = job["sheet"], list(job["cells"])
+    running: list[str] = []
+    too_early: set[str] = set()
 
     def send(*event: Any) -> None:
         line = json.dumps(event)
@@ -151,6 +156,7 @@ def run(source: IO[bytes], sink: IO[bytes]) -> None:
     def collecting(entry: Any, student: str | None) -> _Collecting:
         exercise = _Collecting(entry, sheet["feedback"], student)
         exercise.send, exercise.entry = send, entry
+        exercise.lacked_a_name = lambda: too_early.add(running[-1])
         return exercise
 
     def homework(_: Any = None, student: object = "") -> None:
@@ -160,13 +166,14 @@ def run(source: IO[bytes], sink: IO[bytes]) -> None:
         assigned.update({id_of(e): partial(collecting, e, who) for e in sheet["exercises"]})
 
     homework()
-    vars(ck)["homework"] = homework
+    vars(ck).update(homework=homework, progress=lambda *_: None)
     shell.user_ns.update({variable_for(name): make() for name, make in assigned.items()})
     os.chdir(job["folder"])
     _limit(job["memory_mb"])
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def attempt(number: str) -> BaseException | None:
+        running.append(number)
         send("cell", int(number))
         alarm = threading.Timer(job["seconds"], _interrupt)
         alarm.start()
@@ -181,15 +188,17 @@ def run(source: IO[bytes], sink: IO[bytes]) -> None:
         elif error is not None and not isinstance(error, SystemExit):
             send("fault", int(number), f"raised {type(error).__name__}: {_as_text(error)[:200]}")
 
-    # A cell that was moved above what it needs gets a second chance at the end.
-    too_early = []
-    for number in job["cells"]:
-        if isinstance(error := attempt(number), NameError):
-            too_early.append(number)
-        else:
-            report(number, error)
-    for number in too_early:
-        report(number, attempt(number))
+    # A cell that was moved above what it needs gets a second chance at the end. If it then works,
+    # so does the next, which may check what it computed.
+    errors = {number: attempt(number) for number in numbers}
+    too_early |= {number for number, error in errors.items() if isinstance(error, NameError)}
+    is_mended = False
+    for number in numbers:
+        was_stopped = isinstance(errors[number], KeyboardInterrupt)
+        if is_again := number in too_early or (is_mended and not was_stopped):
+            failed, errors[number] = errors[number], attempt(number)
+        is_mended = is_again and failed is not None and errors[number] is None
+        report(number, errors[number])
     if isinstance(typed := shell.user_ns.get("STUDENT_ID"), str | int):
         send("typed", normal_id(typed))
     send("done")

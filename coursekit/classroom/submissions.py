@@ -5,29 +5,24 @@ import re
 import threading
 import unicodedata
 import zipfile
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any
 
+from coursekit.classroom.senders import senders_of
 from coursekit.errors import CoursekitError
 
 MAX_ZIP, MAX_NOTEBOOK = 1_000_000_000, 150_000_000  # bytes, unpacked
 MAX_FILES, MAX_CODE = 50_000, 2_000_000
-_PLATFORMS = {
-    "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:[_/].*)?",
-    "Blackboard": r"[^/]+?_(?P<id>[^/]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})[^/]*",
-    "Canvas": r"(?P<name>[^_/]+)(?P<late>_LATE|_late)?_(?P<id>\d+|(?<=^anon_)\w+?|(?<=^anon_LATE_)\w+?)"
-    r"_(?P<order>\d+)_[^/]*",
-}
 _CLUTTER = re.compile(
     r"(^|/)(\.[^/]*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini)(/|$)|-checkpoint\.ipynb$"
-    r"|^(index\.html|[^/]*\.toml|grades\.csv)$"
+    r"|^index\.html$"
 )
+_NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)  # a browser may add an ending
 _parsing = threading.Lock()  # one large notebook in memory at a time
 
 
@@ -55,12 +50,12 @@ class Submission:
 
 
 @contextmanager
-def opened(source: Path, ignore: Sequence[Path] = ()) -> Iterator[list[Submission]]:
+def opened(source: Path, title: str, ignore: Sequence[Path] = ()) -> Iterator[list[Submission]]:
     """Yield the submissions in a folder or a zip, which is never unpacked."""
     if source.is_dir():
-        yield _grouped(_in_folder(source, [path.resolve() for path in ignore]))
+        yield _grouped(_in_folder(source, [path.resolve() for path in ignore]), title)
     elif source.suffix.lower() == ".ipynb" and source.is_file():
-        yield _grouped([_on_disk(source, source.name)])
+        yield _grouped([_on_disk(source, source.name)], title)
     else:
         try:
             archive = zipfile.ZipFile(source)
@@ -69,7 +64,7 @@ def opened(source: Path, ignore: Sequence[Path] = ()) -> Iterator[list[Submissio
         except (OSError, zipfile.BadZipFile):
             raise CoursekitError(f"{source.name} is not a whole zip. Download it again.") from None
         with archive:
-            yield _grouped(_in_zip(archive, source))
+            yield _grouped(_in_zip(archive, source), title, source.stem)
 
 
 def _on_disk(path: Path, name: str) -> File:
@@ -103,7 +98,7 @@ def _in_zip(archive: zipfile.ZipFile, source: Path) -> list[File]:
             f"{source.name} is too large: it unpacks to more than 1 GB or {MAX_FILES} files. "
             "If you trust it, unpack it and grade the folder."
         )
-    named = []
+    files = []
     for entry in entries:
         name = entry.filename
         if not entry.flag_bits & 0x800:  # many programs write UTF-8 names without saying so
@@ -112,18 +107,12 @@ def _in_zip(archive: zipfile.ZipFile, source: Path) -> list[File]:
         name = name.replace("\\", "/")
         if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
             raise CoursekitError(f"{source.name} is refused: {name[:80]!r} leaves the folder.")
-        if not name.endswith("/") and not _CLUTTER.search(name := PurePosixPath(name).as_posix()):
-            named.append((name, entry))
-    strip = _wrapping_folder([name for name, _ in named], source.stem)
-    return [
-        File(
-            name.removeprefix(strip),
-            entry.file_size,
-            partial(_unzipped, archive, entry),
-            entry.date_time,
-        )
-        for name, entry in named
-    ]
+        if not name.endswith("/"):
+            read = partial(_unzipped, archive, entry)
+            files.append(
+                File(PurePosixPath(name).as_posix(), entry.file_size, read, entry.date_time)
+            )
+    return files
 
 
 def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -131,68 +120,27 @@ def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
         return file.read(entry.file_size)  # no more than it declares
 
 
-def _wrapping_folder(names: list[str], stem: str) -> str:
-    """Return the folder that was zipped whole, if there is one, with its slash."""
-    parts = [name.split("/") for name in names]
-    if not parts or any(len(each) < 2 or each[0] != parts[0][0] for each in parts):
-        return ""
-    is_a_student = re.fullmatch(_PLATFORMS["Moodle"], parts[0][0]) or (
-        len({each[1] for each in parts}) == 1 == len(parts[0]) - 1
-        and parts[0][0] != stem
-        and not any(re.fullmatch(pattern, parts[0][1]) for pattern in _PLATFORMS.values())
-    )
-    return "" if is_a_student else f"{parts[0][0]}/"
-
-
-def _grouped(files: list[File]) -> list[Submission]:
-    files = sorted((file for file in files if not _CLUTTER.search(file.name)), key=lambda f: f.name)
+def _grouped(files: list[File], title: str, source: str = "") -> list[Submission]:
+    named = {
+        unicodedata.normalize("NFC", file.name.encode("utf-8", "replace").decode()): file
+        for file in files
+        if not _CLUTTER.search(file.name)
+    }
     found: dict[tuple[str, str], Submission] = {}
-    titles = _blackboard_title([file.name for file in files])
-    for file in files:
-        name = unicodedata.normalize("NFC", file.name.encode("utf-8", "replace").decode())
-        platform, parts = _recognise(name, titles)
-        who = parts["id"]
-        student = f"{parts['name']}_{who}" if platform in ("Canvas", "Moodle") else who
-        when = None
-        with suppress(KeyError, ValueError):
-            when = datetime.strptime(parts["time"], "%Y-%m-%d-%H-%M-%S")
-        number = int(parts.get("order") or re.sub(r"\D", "", parts.get("time", "")) or 0)
+    for name, sender in senders_of(sorted(named), title, source).items():
         copy = re.search(r"(?:\((\d+)\)|-(\d))\.\w+$", name)  # as in "hw1 (2).ipynb"
-        order = (number, *file.order, int(copy[1] or copy[2]) if copy else 0)
-        entry = found.setdefault(
-            (platform, who), Submission(student, platform, who, parts.get("name", who))
-        )
-        entry.files.append(File(name, file.size, file.read, order, bool(parts.get("late")), when))
+        order = (sender.attempt, *named[name].order, int(copy[1] or copy[2]) if copy else 0)
+        if (key := (sender.platform, sender.student)) not in found:
+            found[key] = Submission(sender.student, sender.platform, sender.id, sender.name)
+        file = replace(named[name], name=name, order=order, late=sender.late, time=sender.time)
+        found[key].files.append(file)
     if not found:
         raise CoursekitError("There are no submissions there.")
-    taken: dict[str, int] = defaultdict(int)
+    taken: Counter[str] = Counter()
     for entry in found.values():  # one name from two platforms must still give two rows
         taken[entry.student] += 1
         entry.student += f" ({entry.platform})" * (taken[entry.student] > 1)
     return sorted(found.values(), key=lambda entry: (entry.student.casefold(), entry.student))
-
-
-def _blackboard_title(names: list[str]) -> str:
-    """Return the assignment's title with its underscore: both it and a username may hold more."""
-    heads = {
-        name.partition("_attempt_")[0]
-        for name in names
-        if re.fullmatch(_PLATFORMS["Blackboard"], name)
-    }
-    first = min(heads, default="")
-    shared = [first[: i + 1] for i, letter in enumerate(first) if letter == "_"]
-    return max((s for s in shared if all(head.startswith(s) for head in heads)), default="")
-
-
-def _recognise(name: str, blackboard_title: str) -> tuple[str, dict[str, Any]]:
-    for platform, pattern in _PLATFORMS.items():
-        if match := re.fullmatch(pattern, name, re.S):
-            parts = match.groupdict()
-            if platform == "Blackboard" and blackboard_title:
-                parts["id"] = name.partition("_attempt_")[0].removeprefix(blackboard_title)
-            return platform, parts
-    head, slash, _ = name.partition("/")
-    return "plain", {"id": head if slash else PurePosixPath(head).stem}
 
 
 def cells_of(file: File) -> dict[int, str]:
@@ -229,7 +177,7 @@ def cells_of(file: File) -> dict[int, str]:
 
 def latest(submission: Submission, exercises: Sequence[str]) -> tuple[File, str]:
     """Return the notebook to grade, and a note if there was a choice."""
-    notebooks = [file for file in submission.files if ".ipynb" in file.name.lower()]
+    notebooks = [file for file in submission.files if _NOTEBOOK.search(file.name)]
     if not notebooks:
         names = ", ".join(PurePosixPath(file.name).name for file in submission.files[:3])
         raise CoursekitError(f"no notebook, only {names}")

@@ -46,12 +46,11 @@ def _encode(thing: Any) -> Any:
         return ["problem", thing.status, thing.message, thing.mistake]
     if isinstance(thing, Called):
         return ["called", _encode(thing.results), _encode(thing.problem)]
-    if hasattr(thing, "unit_items") or (isinstance(thing, sp.Expr) and thing.find(_is_unit)):
+    if hasattr(thing, "unit_items") or (isinstance(thing, sp.Mul) and thing.find(_is_unit)):
         value, unit = read_quantity(thing)
         return ["tuple", value, write_unit(unit)]
-    if isinstance(thing, sp.MatrixBase | sp.MatrixExpr):
-        return ["matrix", _encode(sp.Matrix(thing).tolist())]
-    if isinstance(thing, sp.Basic):
+    if isinstance(thing, sp.Basic | sp.MatrixBase):
+        thing = sp.sympify(thing)
         audit(thing)
         return _encode_tree(worked_out(thing))
     if isinstance(thing, Integral):
@@ -76,8 +75,10 @@ def _is_unit(node: sp.Basic) -> bool:
 
 def _encode_tree(node: sp.Basic) -> list[Any]:
     kind = type(node).__name__
-    if node.is_Symbol:
+    if node.is_Symbol or isinstance(node, sp.MatrixSymbol):
         return ["symbol", node.name]
+    if isinstance(node, sp.MatrixBase | sp.MatrixExpr):
+        return ["matrix", _encode(sp.Matrix(node).tolist())]
     if node.is_Rational:
         return ["rational", int(node.p), int(node.q)]
     if node.is_Float:
@@ -110,7 +111,7 @@ def decode(data: Any) -> Any:
         case "array", [entries]:
             return np.array(entries)
         case "matrix", [list(rows)]:
-            return sp.Matrix([_symbolic(row) for row in rows])
+            return sp.ImmutableMatrix([_symbolic(row) for row in rows])
         case "problem", [status, str(message), str() | None as mistake] if status in _PROBLEMS:
             return Verdict(status, message[:500], mistake and mistake[:40])
         case "called", [list(results), Verdict() | None as problem]:

@@ -85,9 +85,11 @@ function paintLabel(context, view, shape, frame, toPixels, size, halo) {
     (sideY / longest) * ((top - bottom) / 2 + 0.3) - (bottom + top) / 2,
   );
   if (halo) {
-    Object.assign(context, { strokeStyle: view.colour("paper"), lineWidth: 0.2 });
-    context.setLineDash([]);
-    context.stroke(view.outline(shape.text));
+    // A force's label often lands on a spring or a rod, so it brings its own background.
+    context.fillStyle = view.colour("paper");
+    context.beginPath();
+    context.roundRect(left - 0.12, bottom - 0.12, right - left + 0.24, top - bottom + 0.24, 0.2);
+    context.fill();
   }
   context.fillStyle = view.colour(shape.stroke);
   context.fill(view.outline(shape.text));

@@ -13,6 +13,8 @@ from coursekit.errors import CoursekitError, unknown_name
 from coursekit.files import read_text
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9][0-9.,]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
+_WITH_UNIT = re.compile(_NUMBER.pattern + r"\s*[^\d\s:.,-]{1,8}")
+_SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _MISSING = {"", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none"}
 _HEADER = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\]|/(.*)|\sin\s(.*))")
 Row = tuple[int, list[str]]  # a line's number, and its cells
@@ -52,7 +54,8 @@ def read_measurements(
             raise CoursekitError(f"Column {i + 1} has numbers but no name in the header. Name it.")
         if new in kept:
             raise CoursekitError(f"Two columns are called {name!r}. Rename one of them.")
-        if new and (columns or any(_is_number(cell) for _, cell in cells)):
+        # A column of remarks is left out, but one of "0.5 s" must come to the student's notice.
+        if new and (columns or any(_is_number(c) or _WITH_UNIT.fullmatch(c) for _, c in cells)):
             kept[new] = (cells, name, units[i])
     texts = [_bare(cell) for cells, *_ in kept.values() for _, cell in cells if _is_number(cell)]
     mark = decimal or _decimal_mark(texts)
@@ -112,7 +115,10 @@ def _split(rows: list[Row], file: str) -> tuple[list[str], list[str], list[Row]]
     while (
         first
         and any(map(_is_number, rows[first - 1][1]))
-        and all(_is_number(c) or c.lower() in _MISSING for c in rows[first - 1][1])
+        and all(
+            _is_number(c) or c.lower() in _MISSING or _SHEET_ERROR.match(c)
+            for c in rows[first - 1][1]
+        )
     ):
         first -= 1
     above = [row for _, row in rows[:first] if sum(map(bool, row)) > 1]
@@ -125,12 +131,15 @@ def _split(rows: list[Row], file: str) -> tuple[list[str], list[str], list[Row]]
         header, unit_row = above[-2], header
     names, units = [], []
     for i, cell in enumerate(header):
-        parts = _HEADER.fullmatch(cell := " ".join(cell.lstrip("#").split()))
+        cell = cell.lstrip("#").translate(str.maketrans("（）［］", "()[]"))
+        parts = _HEADER.fullmatch(cell := " ".join(cell.split()))
         names.append(parts[1] if parts else cell)
         unit = next(filter(None, parts.groups()[1:]), "") if parts else ""
-        units.append(unit_row[i].strip("()[]") if unit_row else unit)
+        units.append((unit_row[i].strip("()[]-") if unit_row else "") or unit)
     data = [
-        (line, row) for line, row in rows[first:] if row != header and not row[0].startswith("#")
+        (line, row)
+        for line, row in rows[first:]
+        if row != header and (_SHEET_ERROR.match(row[0]) or not row[0].startswith("#"))
     ]
     for line, row in data:
         if any(row[len(header) :]):

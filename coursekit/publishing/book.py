@@ -128,16 +128,12 @@ class _Book:
                         for block in prose.strip().split("\n\n")
                         if re.match(r"1\. |- ", block)
                     ]
-                    for term, meaning in re.findall(r"^\| (.+?) \| (.+) \|$", prose, re.M)[1:]:
-                        terms.append(
-                            f"| {term} | {meaning} | [{name[:2]}](notebooks/{name}.ipynb#Summary) |"
-                        )
+                    table = prose.partition("| Term | Meaning |")[2].partition("\n\n")[0]
+                    for term, meaning in re.findall(r"^\| (.+?) \| (.+) \|$", table, re.M):
+                        where = f"[lesson {name[:2]}](notebooks/{name}.ipynb#Summary)"
+                        terms.append(f"**{term}**: {meaning} ({where})")
         terms.sort(key=lambda row: re.sub(r"[^a-z ]", "", row.lower()))
-        self._write(
-            "glossary",
-            "# Glossary",
-            "\n".join(["| Term | Meaning | Lesson |", "|---|---|---|", *terms]),
-        )
+        self._write("glossary", "# Glossary", *terms)
         self._write("formulas", *formulas)
 
     def write(self) -> None:

@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from hashlib import sha256
@@ -80,24 +80,25 @@ def staged(out: Path) -> Iterator[Path]:
         built = dict(json.loads((out / _MANIFEST).read_bytes())["files"])
     except (OSError, ValueError, KeyError, TypeError):
         built = {}
-    present = {path.relative_to(out).as_posix(): path for path in out.rglob("*") if path.is_file()}
-    theirs = {name for name, path in present.items() if built.get(name) != digest(path)}
 
-    def refuse(names: set[str]) -> None:
-        if clash := sorted(names & theirs):
-            raise CoursekitError(
-                f"{out / clash[0]} is not as a build left it. Move it away, or choose another --out."
-            )
+    def guard(names: Iterable[str]) -> None:
+        for name in names:
+            if (path := out / name).exists() and (path.is_dir() or digest(path) != built.get(name)):
+                raise CoursekitError(
+                    f"{path} is not as a build left it. Move it away, or choose another --out."
+                )
 
-    refuse({"index.html", *built})
+    guard(["index.html", *built])
     with TemporaryDirectory() as folder:
         yield (site := Path(folder))
         made = {p.relative_to(site).as_posix(): digest(p) for p in site.rglob("*") if p.is_file()}
-        refuse(set(made))
-        for name in (built.keys() & present.keys()) - made.keys():
-            present[name].unlink()
-        shutil.copytree(site, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
-        out.chmod(0o755)  # not the temporary folder's private mode
+        guard(made.keys() - built.keys())
+        for name in built.keys() - made.keys():
+            if out.resolve() in (out / name).resolve().parents:
+                (out / name).unlink(missing_ok=True)
+        for name in made:
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(site / name, out / name)
         (out / _MANIFEST).write_text(json.dumps({"format": 1, "files": made}), "utf-8")
 
 

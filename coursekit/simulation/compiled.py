@@ -116,7 +116,6 @@ class Compiled:
         takes apart. Then come the power supplied and the power lost. If an input changes the
         potential, the work against it is taken off the supply, for the audit to put back.
         """
-
         function: Function = self.cached(
             (module, moving_potential), lambda: self.generate(self._rates(moving_potential), module)
         )
