@@ -387,6 +387,7 @@ PINION = "J_p θ'' = τ - b θ' - F r"
         ("rack-free-bodies", [PINION, "m x'' = F - c x' - k x", "x = r θ"], "correct"),
         ("rack-free-bodies", [PINION, "m θ'' = F - c θ' - k θ"], "incorrect"),
         ("rack-free-bodies", [PINION, "x = r θ"], "incorrect"),
+        ("wire-equations", "m x'' = -2 a x lam; m y'' = lam - m g", "correct"),
         (
             "wire-equations",
             "m x'' = -2 a x λ; m y'' = λ - m g; y'' - 2 a x x'' = 2 a x'^2",

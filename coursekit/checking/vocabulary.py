@@ -103,7 +103,11 @@ class Vocabulary:
         for symbol in self.symbols:
             if isinstance(symbol, AppliedUndef):
                 self._add_derivatives(symbol)
-        self.table |= {key_of(name_of(symbol)): symbol for symbol in self.symbols}
+        named = {key_of(name_of(symbol)): symbol for symbol in self.symbols}
+        # Python reserves the word lambda, so students shorten it.
+        self.table |= {
+            re.sub("^lambda", "lam", key): symbol for key, symbol in named.items()
+        } | named
 
     @classmethod
     def gathered(cls, found: Iterable[sp.Expr]) -> "Vocabulary":

@@ -118,6 +118,11 @@ def draw_plot(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:
         ax.plot(curve.x, curve.y, c=light(role), marker=marker, ms=5, label=curve.label, **style)
     dress(ax, (plot.x_label, plot.y_label), plot.log, box, light("ink"))
     if any(curve.label for curve in plot.curves):
-        spacing = {"labelspacing": 0.2, "columnspacing": 1.0, "handletextpad": 0.4, "borderpad": 0}
+        spacing: Any = {
+            "labelspacing": 0.2,
+            "columnspacing": 1.0,
+            "handletextpad": 0.4,
+            "borderpad": 0,
+        }
         place: Any = {"loc": "upper center", "bbox_to_anchor": (0.46, -0.25), "frameon": False}
         ax.legend(fontsize=9.5, ncols=legend_shape(plot)[1], **spacing, **place)

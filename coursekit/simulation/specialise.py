@@ -33,7 +33,8 @@ def specialiser(
     """Return a function that takes the constants, and returns the `rates` as a function (t, y)."""
     lines, results = sp.cse(list(map(sp.sympify, rates)), optimizations="basic")
     write, moving = _Printer({"fully_qualified_modules": False}).doprint, {time, *state}
-    once, each_time = [], [f"{', '.join(map(str, state))}, _, _ = y.tolist()"]
+    once: list[str] = []
+    each_time = [f"{', '.join(map(str, state))}, _, _ = y.tolist()"]
     for name, value in lines:
         if is_moving := not moving.isdisjoint(value.free_symbols):
             moving.add(name)
