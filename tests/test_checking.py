@@ -399,6 +399,11 @@ def test_an_answer_may_use_or_list_the_constraints(exercise, answer, status):
     assert judge(exercise, answer).status == status
 
 
+def test_a_lone_e_is_eulers_number_where_the_answer_has_one():
+    assert judge("damping-for-every-feed", "sqrt(2/e) (F_s - F_c)/v_s").status == "correct"
+    assert judge("crank-gain", "e r").mistake == "unknown-symbol"
+
+
 def test_the_entries_of_a_vector_may_be_named():
     a, b = sp.symbols("a b", positive=True)
     question = ExpressionQuestion(id="q", title="", text="", reference=sp.Matrix([a, a * b]))

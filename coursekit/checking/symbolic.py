@@ -75,7 +75,10 @@ class SymbolicQuestion(Question):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The spellings that an answer may use."""
-        return Vocabulary(variable.symbol for variable in [*self.variables, *self.shorthand])
+        known = Vocabulary(variable.symbol for variable in [*self.variables, *self.shorthand])
+        if any(part.has(sp.exp, sp.E) for part in flat(self.reference)):
+            known.table.setdefault("e", sp.E)  # elsewhere a lone e is more likely a slip
+        return known
 
     def domain(self, *parts: sp.Basic) -> Domain:
         """Return the physical domain of the question's quantities and any others in `parts`."""
