@@ -12,40 +12,50 @@ from benchmarks.timing import Row, faster, seconds
 from coursekit.checking import bank
 
 
+def gains(theta: sp.Expr, r: sp.Expr, l: sp.Expr) -> dict[str, sp.Expr]:
+    """Return dx/dθ as the lessons' routes leave it, and the usual approximation, which is wrong."""
+    sin, cos, rho = sp.sin(theta), sp.cos(theta), r / l
+    return {
+        "differentiated": (r * cos + l * sp.sqrt(1 - (rho * sin) ** 2)).diff(theta),
+        "double angle": -r * (sin + rho * sp.sin(2 * theta) / (2 * sp.sqrt(1 - rho**2 * sin**2))),
+        "rod angle": -r * (sin + cos * sp.tan(sp.asin(rho * sin))),
+        "two harmonics": -r * (sin + rho * sp.sin(2 * theta) / 2),
+    }
+
+
 def answers() -> Iterator[tuple[Any, sp.Expr, sp.Expr]]:
-    """Yield a question, an answer as a student might derive it, and the reference."""
-    gain, motion = (bank.find(name)[1] for name in ("crank-gain", "crank-eom"))
-    for question, reference in ((gain, gain.entries[0]), (motion, motion.residuals[0])):  # type: ignore[attr-defined]
-        names = {variable.name: variable.symbol for variable in question.variables}  # type: ignore[attr-defined]
-        theta, r, length = names["theta"], names["r"], names["l"]
-        x = r * sp.cos(theta) + length * sp.sqrt(1 - (r / length * sp.sin(theta)) ** 2)
-        slope = x.diff(theta)
-        right, wrong = slope, -r * sp.sin(theta) - r**2 * sp.sin(2 * theta) / (2 * length)
-        if question is motion:
-            speed, inertia = theta.diff(), names["J_c"] + names["m"] * slope**2
-            load = names["b"] * speed + (names["k"] * x + names["c"] * slope * speed) * slope
-            wrong = inertia * speed.diff() + load - names["tau"]
-            right = wrong + inertia.diff(theta) * speed**2 / 2
-        for answer in (right, sp.together(right), wrong):
-            yield question, answer, reference
+    """Yield a question, an answer built on each form of the gain, and the reference."""
+    for name in ("crank-gain", "crank-equivalent-inertia", "crank-eom"):
+        question: Any = bank.find(name)[1]
+        known = {variable.name: variable.symbol for variable in question.variables}
+        theta, r, l = known["theta"], known["r"], known["l"]
+        for gain in gains(theta, r, l).values():
+            if name == "crank-gain":
+                yield question, gain, question.entries[0]
+                continue
+            inertia = known["J_c"] + known["m"] * gain**2
+            if name == "crank-equivalent-inertia":
+                yield question, inertia, question.entries[0]
+                continue
+            speed, x = theta.diff(), r * sp.cos(theta) + sp.sqrt(l**2 - (r * sp.sin(theta)) ** 2)
+            load = known["b"] * speed + (known["k"] * x + known["c"] * gain * speed) * gain
+            motion = inertia * speed.diff() + inertia.diff(theta) * speed**2 / 2
+            yield question, motion + load - known["tau"], question.residuals[0]
 
 
 def rows() -> Iterator[Row]:
-    """Yield the result."""
-    ours: list[float] = []
-    theirs: list[float] = []
+    """Yield the results."""
+    times: dict[str, list[list[float]]] = {}
     for question, answer, reference in answers():
         question.judge(question.reference)  # loads the libraries, as an earlier check would have
-        for times, work in (
-            (ours, partial(question.judge, answer)),
-            (theirs, partial(sp.simplify, answer - reference)),
-        ):
+        pair = []
+        for work in (partial(question.judge, answer), partial(sp.simplify, answer - reference)):
             clear_cache()
-            times.append(seconds(work))
-    yield faster(
-        "a symbolic check with its diagnosis, median of 6",
-        median(ours),
-        "`simplify(a - b)`",
-        median(theirs),
-        20,
-    )
+            pair.append(seconds(work))
+        for group in ("all three questions", f"`{question.id}`"):
+            times.setdefault(group, []).append(pair)
+    for group, pairs in times.items():
+        ours, theirs = map(median, zip(*pairs, strict=True))
+        work = f"a symbolic check, median of {len(pairs)}: {group}"
+        *figures, verdict = faster(work, ours, "`simplify(a - b)`", theirs, 20)
+        yield *figures, verdict if group.startswith("all") else ""  # type: ignore[misc]

@@ -11,7 +11,7 @@ from scipy.integrate import odeint, solve_ivp
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
-from benchmarks.timing import Row, at_most, faster, shown, side_by_side
+from benchmarks.timing import Row, at_most, faster, shown, side_by_side, warm
 
 CRANK = ck.mechanisms.crank_slider()
 START = {"theta": 0.5}
@@ -117,7 +117,8 @@ def rows() -> Iterator[Row]:
         "PyDy with Cython, its default arguments": (loosest(with_pydy(arrays=False)), 3),
         "PyDy with Cython, tuned with arrays": (loosest(with_pydy(arrays=True)), 3),
     }
-    time, *others = side_by_side(ours, *(run for run, _ in peers.values()), rounds=21)
+    rivals = map(warm, [ours, *(run for run, _ in peers.values())])
+    time, *others = (each / 5 for each in side_by_side(*rivals, rounds=11))
     work = f"`simulate` at default settings (error {error(ours()):.0e})"
     for (name, (run, target)), theirs in zip(peers.items(), others, strict=True):
         yield faster(work, time, f"{name} (error {error(run()):.0e})", theirs, target)

@@ -20,6 +20,16 @@ def side_by_side(*rivals: Callable[[], object], rounds: int) -> list[float]:
     return [median(column) for column in zip(*times[1:], strict=True)]
 
 
+def warm(work: Callable[[], object]) -> Callable[[], None]:
+    """Return five calls in a row: a rival that ran just before has emptied the processor's caches."""
+
+    def five_times() -> None:
+        for _ in range(5):
+            work()
+
+    return five_times
+
+
 def shown(time: float) -> str:
     """Write a time to three figures."""
     return f"{time:.3g} s" if time >= 0.9995 else f"{time * 1000:.3g} ms"

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -56,12 +56,25 @@ def _answer_value(formula: Formula, point: Any, context: Any, strict: bool) -> A
         raise
 
 
+@lru_cache(maxsize=128)
+def _remembered(reference: sp.Expr) -> tuple[Formula, Callable[[Point, Any], Any]]:
+    """Return a reference's formula, and its values: each attempt meets it at the same points."""
+    formula = Formula(reference)
+    names = sorted(formula.names)
+
+    @cache
+    def value(numbers: tuple[float, ...], context: Any) -> Any:
+        return formula(dict(zip(names, numbers, strict=True)), context)
+
+    return formula, lambda point, context: value(tuple(point[name] for name in names), context)
+
+
 def same_value(answer: sp.Expr, reference: sp.Expr, domain: Domain, strict: bool = True) -> bool:
     """Compare two expressions. If `strict`, the answer must be real wherever the reference is."""
-    ours, theirs = Formula(reference), Formula(answer)
+    (ours, reference_at), theirs = _remembered(reference), Formula(answer)
 
     def gap(point: Point, context: Any) -> Any:
-        expected = ours(point, context)
+        expected = reference_at(point, context)
         return difference(_answer_value(theirs, point, context, strict), expected, context)
 
     return _holds(lambda point: is_zero(partial(gap, point)), domain, ours.kinked or theirs.kinked)

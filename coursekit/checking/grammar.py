@@ -12,7 +12,7 @@ atom    = number | name | function | "(" sum ")" | "[" sum { "," sum } "]" | "|"
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import sympy as sp
@@ -38,6 +38,9 @@ class Stretched(list[Chain]):
 def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
     """Yield the chains in `text`: left to right, then with c/2m as c/(2m) and sin ω t as sin(ωt)."""
     stream = tokens(text, vocabulary)
+    for token, following in pairwise(stream):
+        if token.value is sp.E and following.kind != "^" and "e" not in vocabulary.table:
+            raise vocabulary.unknown("e")
     for spaced in (False, True):
         parser = _Parser(stream, (), spaced)
         plain = parser.text()
@@ -170,8 +173,6 @@ class _Parser:
 
     def atom(self) -> Any:
         if token := self.take("number", "name"):
-            if token.value == sp.E and self.next.kind != "^":
-                raise Unreadable("The symbol e is not part of this question.", "unknown-symbol")
             return token.value
         if token := self.take("function"):
             return self.call(token.text)

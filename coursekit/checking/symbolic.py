@@ -142,8 +142,10 @@ def write_out(expr: sp.Basic, meanings: Mapping[sp.Expr, sp.Expr]) -> sp.Basic:
     for leaf in leaves(expr):
         if isinstance(leaf, sp.Derivative) and leaf.expr in meanings:
             swaps[leaf] = meanings[leaf.expr].diff(*leaf.variables)
-        else:
-            swaps[leaf] = meanings.get(leaf, leaf)
+        elif leaf in meanings:
+            swaps[leaf] = meanings[leaf]
+        elif leaf.args and meanings and leaf.has(*meanings):
+            swaps[leaf] = leaf  # f(θ) stays whole where θ is written out
     if isinstance(expr, sp.Eq):
         return sp.Eq(expr.lhs.xreplace(swaps), expr.rhs.xreplace(swaps), evaluate=False)
     return expr.xreplace(swaps)

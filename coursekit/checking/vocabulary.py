@@ -163,7 +163,7 @@ class Vocabulary:
         swaps |= {
             c: self.table[name] for c, name in ((sp.E, "E"), (sp.I, "I")) if name in self.table
         }
-        return expr.xreplace(swaps)
+        return expr.xreplace({old: new for old, new in swaps.items() if old != new})
 
     def _find(self, leaf: sp.Expr) -> sp.Expr:
         base = leaf.expr if isinstance(leaf, sp.Derivative) else leaf

@@ -32,10 +32,14 @@ def _shown(value: Any) -> str:
 
 
 def record(explorer: Explorer) -> dict[str, Any]:
-    """Return, as JSON data, the runs for the first slider, each preset and the prediction."""
+    """Return, as JSON data, the runs for the main slider, each preset and the prediction.
+
+    The main slider is the first that the prediction moves, or else the first of all.
+    """
     start, controls = explorer.values, explorer.controls
     sliders = [name for name, control in controls.items() if not hasattr(control, "options")]
-    main = (sliders or list(controls))[0]
+    asked = explorer.prediction.change if explorer.prediction else ()
+    main = next(iter([*(name for name in asked if name in sliders), *sliders, *controls]))
 
     def run() -> dict[str, Any]:
         packed, values = explorer.packed, explorer.values

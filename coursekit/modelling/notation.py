@@ -1,6 +1,7 @@
 """Names for symbols and their derivatives, and equations printed as a textbook prints them."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -38,6 +39,7 @@ def leaves(expr: sp.Basic) -> set[sp.Expr]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def time_order(leaf: sp.Basic) -> int:
     """Return 2 for θ̈, 1 for θ̇, 0 for θ(t), and -1 for anything else."""
     if isinstance(leaf, sp.Derivative):

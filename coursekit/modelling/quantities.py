@@ -1,5 +1,6 @@
 """The named quantities of a model: what each is called, its unit, and the values it may take."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -71,6 +72,8 @@ class Parameter(Variable):
 
     def checked(self, value: Any) -> float:
         """Return `value` as a float, if this parameter can take it."""
+        if isinstance(value, float) and 0 < value < math.inf:
+            return float(value)  # a sweep asks thousands of times
         name = f"The {self.description} {self.name}" if self.description else self.name
         number = finite_number(name, value)
         if self.symbol.is_positive and number <= 0:

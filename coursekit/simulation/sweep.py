@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -170,6 +171,7 @@ def _together(model: Model, cases: list[Any], times: np.ndarray, rtol: float) ->
     ):
         return None
 
+    @cache
     def constants(start: float) -> list[Any]:
         now = {key: signal.piece(start) for key, signal in inputs.items()}
         rows = [np.array([now.get(id(v), v) for v in column]) for column in columns]

@@ -3,7 +3,7 @@
 /** Give each line of a derivation a class, by which a deck can reveal it. */
 function markLines(tex) {
   const found = tex.match(/^\s*\\begin\{aligned\}([^]*)\\end\{aligned\}([\s.,]*)$/);
-  if (!found || /\\begin|\\left/.test(found[1])) return tex;
+  if (!found || found[1].includes("\\begin")) return tex;
   const lines = found[1].split(/\\\\(?:\[.*?\])?/).map((line, i) =>
     line.split("&").map((cell) => `\\htmlClass{ck-line-${i}}{{}${cell}}`).join("&"),
   );
