@@ -56,6 +56,6 @@ def rows() -> Iterator[Row]:
             times.setdefault(group, []).append(pair)
     for group, pairs in times.items():
         ours, theirs = map(median, zip(*pairs, strict=True))
-        work = f"a symbolic check, median of {len(pairs)}: {group}"
-        *figures, verdict = faster(work, ours, "`simplify(a - b)`", theirs, 20)
+        title = f"a symbolic check, median of {len(pairs)}: {group}"
+        *figures, verdict = faster(title, ours, "`simplify(a - b)`", theirs, 20)
         yield *figures, verdict if group.startswith("all") else ""  # type: ignore[misc]
