@@ -1,5 +1,6 @@
 """Grading three questions, beside nbgrader, and for a class ten times as large. Linux only."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -49,9 +50,11 @@ def measured(command: list[Any], folder: Path) -> tuple[float, float, float]:
         mine = resource.getrusage(resource.RUSAGE_SELF)
         return float(times.user + times.nice + times.system - mine.ru_utime - mine.ru_stime)
 
+    # nbgrader calls the other programs of its environment by name.
+    env = os.environ | {"PATH": f"{Path(command[0]).parent}:{os.environ['PATH']}"}
     start, own, largest = busy(), 0, 0
     with (folder / "log").open("wb") as log:
-        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=log)
+        process = psutil.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
         while process.poll() is None:
             with suppress(psutil.Error):
                 own = max(own, process.memory_info().rss)

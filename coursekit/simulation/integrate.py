@@ -237,7 +237,7 @@ def _integrate(
     grid[grid - grid[0] < 1e-13 * grid[-1]] = grid[0]
     if grid[-1] == grid[0]:
         return np.tile(state, (len(grid), 1))
-    steps = max(500, round(steps_a_second * np.diff(grid).max()))
+    steps = max(500, round(steps_a_second * (grid[1:] - grid[:-1]).max()))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ODEintWarning)
         path, report = odeint(
@@ -252,9 +252,10 @@ def _integrate(
             mxstep=steps,
             full_output=True,
         )
-    finite = np.isfinite(path).all(axis=1) & (np.abs(path).max(axis=1) < 1e100)
-    if report["message"] == "Integration successful." and finite.all():
+    bounded = np.abs(path) < 1e100  # which NaN is not
+    if report["message"] == "Integration successful." and bounded.all():
         return np.asarray(path)
+    finite = bounded.all(axis=1)
     arrived = finite[1:] & ((report["tcur"] >= grid[1:]) | (grid[1:] == grid[0]))
     last = int(np.argmin(arrived))
     if np.abs(path[last, :-2]).max() > 1e12 or not finite[last + 1]:

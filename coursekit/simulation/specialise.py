@@ -1,13 +1,15 @@
 """Write the quickest plain Python for a derivative whose parameters stay constant.
 
 An integrator calls it hundreds of times, so whatever depends on the parameters alone is worked
-out beforehand, and every number is a float, which Python multiplies faster than an int.
+out beforehand, every number is a float, which Python multiplies faster than an int, and the result
+goes into one array, since odeint would otherwise convert a list at every call.
 """
 
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import sympy as sp
 from sympy.printing.pycode import PythonCodePrinter
 
@@ -19,8 +21,8 @@ class _Printer(PythonCodePrinter):  # type: ignore[misc]
     _print_Integer = _print_Half = _print_Float = _print_Rational
 
     def _print_Pow(self, power: sp.Expr, rational: bool = False) -> str:
-        if power.exp == 2 and power.base.is_Symbol:
-            return f"({power.base}*{power.base})"
+        if power.exp in (2, 3) and power.base.is_Symbol:
+            return f"({'*'.join([power.base.name] * int(power.exp))})"
         return str(super()._print_Pow(power, rational))
 
 
@@ -33,7 +35,7 @@ def specialiser(
     """Return a function that takes the constants, and returns the `rates` as a function (t, y)."""
     lines, results = sp.cse(list(map(sp.sympify, rates)), optimizations="basic")
     write, moving = _Printer({"fully_qualified_modules": False}).doprint, {time, *state}
-    once: list[str] = []
+    once = [f"result = zeros({len(results)})", "slots = memoryview(result)"]
     each_time = [f"{', '.join(map(str, state))}, _, _ = y.tolist()"]
     for name, value in lines:
         if is_moving := not moving.isdisjoint(value.free_symbols):
@@ -44,9 +46,10 @@ def specialiser(
         *(f"    {line}" for line in once),
         f"    def derivative({time}, y):",
         *(f"        {line}" for line in each_time),
-        f"        return [{', '.join(map(write, results))}]",
+        *(f"        slots[{i}] = {write(value)}" for i, value in enumerate(results)),
+        "        return result",
         "    return derivative",
     ]
-    names = dict(vars(math))
+    names = dict(vars(math), zeros=np.zeros)
     exec("\n".join(source), names)  # every name in it was made by `Compiled`, none by a user
-    return names["specialise"]  # type: ignore[no-any-return]
+    return names["specialise"]
