@@ -32,14 +32,19 @@ def lessons() -> dict[str, list[Question]]:
     return {name: questions_of(name) for name in names()}
 
 
-def find(question_id: str) -> tuple[str, Question]:
-    """Return the lesson and the question with this id."""
-    # Loading a file builds its models, so look for the id in its text first.
-    known = {
+@cache
+def _lesson_by_id() -> dict[str, str]:
+    """Read the ids from the files' text, since loading a file builds its models."""
+    return {
         name: path.stem
         for path in _files()
         for name in re.findall(r'\bid="([\w-]+)"', path.read_text("utf-8"))
     }
+
+
+def find(question_id: str) -> tuple[str, Question]:
+    """Return the lesson and the question with this id."""
+    known = _lesson_by_id()
     for question in questions_of(known[question_id]) if question_id in known else ():
         if question.id == question_id:
             return known[question_id], question

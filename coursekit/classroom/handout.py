@@ -4,8 +4,6 @@ import ast
 from pprint import pformat
 from typing import Any
 
-import nbformat
-
 from coursekit.checking import bank
 from coursekit.classroom.assignment import Assignment
 from coursekit.classroom.homework import SetExercise, variable_for, varies
@@ -25,6 +23,8 @@ _TOLD = {
 
 def handout(assignment: Assignment, name: str) -> bytes:
     """Return the notebook's file."""
+    import nbformat  # it takes seconds to load, and every process of the grader imports this file
+
     new: Any = nbformat.v4
     sheet = assignment.sheet()
     introduction = (
