@@ -12,7 +12,7 @@ import sympy as sp
 from coursekit.checking.comparison import WHOLE, Comparison
 from coursekit.checking.consequences import consequences
 from coursekit.checking.diagnosis import ROUNDED, diagnose
-from coursekit.checking.domain import Domain, System
+from coursekit.checking.domain import Domain, System, known_system
 from coursekit.checking.equivalence import (
     compare_equations,
     follows,
@@ -157,7 +157,7 @@ class EquationQuestion(SymbolicQuestion):
         forces = sorted((leaf for leaf in used if name_of(leaf) in names), key=str)
         choices = product(*([force, -force] for force in forces))
         swaps = [dict(zip(forces, choice, strict=True)) for choice in choices]
-        return [System([r.xreplace(swap) for r in residuals], domain) for swap in swaps]
+        return [known_system(tuple(r.xreplace(swap) for r in residuals), domain) for swap in swaps]
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         rows = equation_rows(chains)

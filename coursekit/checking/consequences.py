@@ -1,6 +1,8 @@
 """Simulate a wrong equation of motion beside the true one."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -11,6 +13,24 @@ from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t
 
 MAX_OPERATIONS, MAX_STEPS = 1500, 20_000  # a check must stay quick, whatever the answer
+
+
+@lru_cache(maxsize=16)
+def _truth(references: tuple[sp.Expr, ...], model: Model) -> tuple[Model, Any] | None:
+    """Return the model in the references' coordinates, and its run, if they are its equations."""
+    from coursekit.simulation.integrate import simulate
+
+    moving = {
+        leaf.expr for part in references for leaf in leaves(part) if isinstance(leaf, sp.Derivative)
+    }
+    true = simulate(model, model.trial.t_end, initial=model.trial.initial, rtol=1e-7, samples=301)
+    if isinstance(model, Mechanism) and len(moving) == 1:
+        model = model.in_terms_of(*moving)
+    for reference in references:
+        size = sum(np.abs(true[term]).max() for term in sp.Add.make_args(reference))
+        if set(model.q) != moving or np.abs(true[reference]).max() > 1e-8 * size:
+            return None
+    return model, true
 
 
 def consequences(
@@ -24,19 +44,11 @@ def consequences(
 
     if sum(map(sp.count_ops, residuals)) > MAX_OPERATIONS or model.constraints:
         return "", None
-    moving = {
-        leaf.expr for part in references for leaf in leaves(part) if isinstance(leaf, sp.Derivative)
-    }
-    trial = model.trial
     try:
-        true = simulate(model, trial.t_end, initial=trial.initial, rtol=1e-7, samples=301)
-        if isinstance(model, Mechanism) and len(moving) == 1:
-            model = model.in_terms_of(*moving)
+        if not (truth := _truth(tuple(references), model)):
+            return "", None
+        model, true = truth
         start = {name_of(leaf): true[leaf][0] for q in model.q for leaf in (q, q.diff(t))}
-        for reference in references:
-            size = sum(np.abs(true[term]).max() for term in sp.Add.make_args(reference))
-            if set(model.q) != moving or np.abs(true[reference]).max() > 1e-8 * size:
-                return "", None
         wrong = model.with_equation(*residuals)
     except CoursekitError:
         return "", None
@@ -45,7 +57,7 @@ def consequences(
             count = round(300 * share) + 1
             theirs = simulate(
                 wrong,
-                trial.t_end * share,
+                true.t[-1] * share,
                 None,
                 start,
                 rtol=1e-7,

@@ -99,6 +99,7 @@ class System:
         self.domain = domain
         self.unknowns: list[str] = []
         self._rows: list[int] = []
+        self._solved: dict[Any, Values] = {}
         self._probes = list(islice(filter(self._has_value, islice(domain, 200)), 2))
         used = set().union(*(formula.names for formula in self.formulas))
         candidates = sorted((name for name in domain.leaves if name in used), key=domain.is_signed)
@@ -162,6 +163,11 @@ class System:
 
     def solve(self, point: Values, context: Any = COARSE) -> Values:
         """Return `point` with the unknowns changed so that the equations hold."""
+        if (key := (context, *point.items())) not in self._solved:
+            self._solved[key] = self._solve(point, context)
+        return self._solved[key]
+
+    def _solve(self, point: Values, context: Any) -> Values:
         try:
             base, slopes = self._slopes(point, self._rows, self.unknowns, context)
             shift = [base[0] / slopes[0, 0]] if len(base) == 1 else context.lu_solve(slopes, base)
@@ -172,3 +178,8 @@ class System:
             **point,
             **{name: difference(context.mpf(point[name]), by, context) for name, by in moved},
         }
+
+
+# Every attempt at a question meets the same reference at the same points, so keep both.
+known_domain = lru_cache(maxsize=32)(Domain)
+known_system = lru_cache(maxsize=32)(System)

@@ -11,7 +11,7 @@ import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from coursekit.checking.domain import Domain
+from coursekit.checking.domain import Domain, known_domain
 from coursekit.checking.formula import audit
 from coursekit.checking.grammar import Chain, Stretched, readings
 from coursekit.checking.question import Question
@@ -84,7 +84,7 @@ class SymbolicQuestion(Question):
         """Return the physical domain of the question's quantities and any others in `parts`."""
         conditions = [*self.assume, *(r.condition for r in getattr(self.model, "requirements", ()))]
         used = {leaf for part in parts for leaf in leaves(part)} | self._foreseen
-        return Domain({v.symbol for v in self.variables} | used, conditions)
+        return known_domain(frozenset(v.symbol for v in self.variables) | used, tuple(conditions))
 
     @cached_property
     def _foreseen(self) -> set[sp.Expr]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -42,6 +43,7 @@ def pretty(name: str) -> str:
     return str(head + mark + joint + tail if "dot" in suffix else head + joint + tail + mark)
 
 
+@lru_cache(maxsize=256)
 def differentiate(expr: sp.Expr, variable: sp.Expr, order: int = 1) -> sp.Expr:
     """Differentiate, unless the result could be too large to handle."""
     if order > MAX_ORDER:

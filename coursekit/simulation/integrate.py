@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
@@ -88,11 +89,10 @@ def simulate(
 
     end, width = float(times[-1]), len(state)
     inputs = {name for name, value in chosen.items() if not isinstance(value, float)}
-    rates = code.rates("math", moving := code.potential_moves(inputs))
-    if watch := SingularityWatch(code) if code.m else None:
-        rates = _watched(rates, watch)
+    moving, watch = code.potential_moves(inputs), SingularityWatch(code) if code.m else None
+    rates = partial(_rates, code, moving, watch)  # a steady run never needs it generated
     cure = 100 / end if stabilise else 0.0
-    switching = Switching(model, rates, cure, rtol, end) if code.switched else None
+    switching = Switching(model, rates(), cure, rtol, end) if code.switched else None
     stepper = switching and EventIntegrator(switching, rtol, end, max_steps)
     longest = end / 1000 if any(not isinstance(chosen[name], Signal) for name in inputs) else 0.0
     table = np.empty((len(times), width + len(code.switched)))
@@ -107,7 +107,7 @@ def simulate(
                 if code.is_explicit and not any(map(callable, pieces)):
                     derivative = code.steady_rates(moving)(*pieces)
                 else:
-                    derivative = _derivative(code, rates, pieces, cure)
+                    derivative = _derivative(code, rates(), pieces, cure)
                 path = _integrate(derivative, state, grid, rtol, longest, max_steps / end)
         table[inside], state = path[1:-1], path[-1, :width].tolist()
     table[-1] = path[-1]
@@ -120,7 +120,11 @@ def _at_zero(value: Any) -> float:
     return float(piece(0.0) if callable(piece) else piece)
 
 
-def _watched(rates: Any, watch: SingularityWatch) -> Any:
+def _rates(code: Compiled, moving_potential: bool, watch: SingularityWatch | None) -> Any:
+    rates = code.rates("math", moving_potential)
+    if watch is None:
+        return rates
+
     def rates_with_a_look(time: float, *rest: float) -> Any:
         watch.look(time, numbers := rates(time, *rest))
         return numbers
