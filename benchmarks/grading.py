@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -114,8 +115,13 @@ def nbgrader(folder: Path, size: int) -> float:
 def rows() -> Iterator[Row]:
     """Yield the results."""
     with TemporaryDirectory() as scratch:
-        theirs = nbgrader(Path(scratch, "nbgrader"), 30)
-        few, usual, large = (ours(Path(scratch, str(size)), size) for size in (30, 300, 3000))
+        rounds: Any = [
+            (nbgrader(here / "peer", 30), ours(here / "few", 30), ours(here / "usual", 300))
+            for here in (Path(scratch, name) for name in "abc")
+        ]
+        large = ours(Path(scratch, "large"), 3000)
+    theirs = median(each[0] for each in rounds)
+    few, usual = (sorted(each[column] for each in rounds)[1] for column in (1, 2))
     for size, figures in ((30, few), (300, usual)):
         yield faster(
             f"grading, CPU a submission in a class of {size}", figures[0], "nbgrader", theirs, 10
