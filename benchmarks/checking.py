@@ -9,7 +9,16 @@ import sympy as sp
 from sympy.core.cache import clear_cache
 
 from benchmarks.timing import Row, faster, seconds
-from coursekit.checking import bank
+from coursekit.checking import bank, consequences, domain, equivalence, vocabulary
+
+# What the checker keeps from one attempt at a question to the next.
+REMEMBERED = (
+    consequences._truth,
+    domain.known_domain,
+    domain.known_system,
+    equivalence._remembered,
+    vocabulary.differentiate,
+)
 
 
 def gains(theta: sp.Expr, r: sp.Expr, l: sp.Expr) -> dict[str, sp.Expr]:
@@ -43,19 +52,27 @@ def answers() -> Iterator[tuple[Any, sp.Expr, sp.Expr]]:
             yield question, motion + load - known["tau"], question.residuals[0]
 
 
+def timed(question: Any, answer: sp.Expr, reference: sp.Expr) -> list[float]:
+    """Return the median times of a first attempt, a further one, and simplify."""
+    judge, simplify = partial(question.judge, answer), partial(sp.simplify, answer - reference)
+    rounds: list[list[float]] = []
+    while len(rounds) < 7 and sum(map(sum, rounds)) < 15:
+        for memory in REMEMBERED:
+            memory.cache_clear()
+        rounds.append([])
+        for work in (judge, judge, simplify):
+            clear_cache()
+            rounds[-1].append(seconds(work))
+    return [median(column) for column in zip(*rounds, strict=True)]
+
+
 def rows() -> Iterator[Row]:
     """Yield the results."""
-    times: dict[str, list[list[float]]] = {}
+    times = []
     for question, answer, reference in answers():
-        question.judge(question.reference)  # loads the libraries, as an earlier check would have
-        pair = []
-        for work in (partial(question.judge, answer), partial(sp.simplify, answer - reference)):
-            clear_cache()
-            pair.append(seconds(work))
-        for group in ("all three questions", f"`{question.id}`"):
-            times.setdefault(group, []).append(pair)
-    for group, pairs in times.items():
-        ours, theirs = map(median, zip(*pairs, strict=True))
-        title = f"a symbolic check, median of {len(pairs)}: {group}"
-        *figures, verdict = faster(title, ours, "`simplify(a - b)`", theirs, 20)
-        yield *figures, verdict if group.startswith("all") else ""  # type: ignore[misc]
+        question.judge(answer)  # loads the libraries
+        times.append(timed(question, answer, reference))
+    *ours, theirs = map(median, zip(*times, strict=True))
+    for attempt, time in zip(("a first", "a further"), ours, strict=True):
+        work = f"the median symbolic check, {attempt} attempt"
+        yield faster(work, time, "`simplify(a - b)`", theirs, 20)

@@ -46,6 +46,7 @@ class Domain:
             self.leaves.setdefault(name := name_of(leaf), leaf)
             self._signs[name] = self._signs.get(name, {1, -1}) & _signs(leaf) or {1}
             self._whole |= {name} if leaf.is_integer else set()
+        self._points: list[Point | None] = []  # None where a draw breaks a condition
         formulas = map(Formula, conditions)
         self._conditions = [each for each in formulas if each.names <= self.leaves.keys()]
 
@@ -80,8 +81,12 @@ class Domain:
         return len(self._signs[name]) < 2
 
     def __iter__(self) -> Iterator[Point]:
-        drawn = ({name: self._draw(name, i) for name in self.leaves} for i in range(DRAWS))
-        return filter(self.allows, drawn)
+        for i in range(DRAWS):
+            if i == len(self._points):
+                drawn = {name: self._draw(name, i) for name in self.leaves}
+                self._points.append(drawn if self.allows(drawn) else None)
+            if (point := self._points[i]) is not None:
+                yield point
 
 
 class System:

@@ -47,7 +47,7 @@ def _holds(test: Callable[[Point], bool], domain: Iterable[Point], kinked: bool)
     return True
 
 
-def _answer_value(formula: Formula, point: Any, context: Any, strict: bool) -> Any:
+def _answer_value(formula: Callable[..., Any], point: Any, context: Any, strict: bool) -> Any:
     try:
         return formula(point, context)
     except NoValue as error:
@@ -58,26 +58,28 @@ def _answer_value(formula: Formula, point: Any, context: Any, strict: bool) -> A
 
 @lru_cache(maxsize=128)
 def _remembered(reference: sp.Expr) -> tuple[Formula, Callable[[Point, Any], Any]]:
-    """Return a reference's formula, and its values: each attempt meets it at the same points."""
+    """Return a reference's formula, and its trace: each attempt meets it at the same points."""
     formula = Formula(reference)
     names = sorted(formula.names)
 
     @cache
-    def value(numbers: tuple[float, ...], context: Any) -> Any:
-        return formula(dict(zip(names, numbers, strict=True)), context)
+    def trace(numbers: tuple[float, ...], context: Any) -> Any:
+        return formula.trace(dict(zip(names, numbers, strict=True)), context)
 
-    return formula, lambda point, context: value(tuple(point[name] for name in names), context)
+    return formula, lambda point, context: trace(tuple(point[name] for name in names), context)
 
 
 def same_value(answer: sp.Expr, reference: sp.Expr, domain: Domain, strict: bool = True) -> bool:
     """Compare two expressions. If `strict`, the answer must be real wherever the reference is."""
-    (ours, reference_at), theirs = _remembered(reference), Formula(answer)
+    ours, trace_at = _remembered(reference)
+    theirs = Formula(answer, base=ours)
 
     def gap(point: Point, context: Any) -> Any:
-        expected = reference_at(point, context)
-        return difference(_answer_value(theirs, point, context, strict), expected, context)
+        expected = ours.value_in(known := trace_at(point, context), context)
+        found = _answer_value(partial(theirs, known=known), point, context, strict)
+        return difference(found, expected, context)
 
-    return _holds(lambda point: is_zero(partial(gap, point)), domain, ours.kinked or theirs.kinked)
+    return _holds(lambda point: is_zero(partial(gap, point)), domain, theirs.kinked)
 
 
 def follows(residual: sp.Expr, premises: System, strict: bool = True) -> bool:

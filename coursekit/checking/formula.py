@@ -5,7 +5,7 @@ digits and with every inexact float nudged. Rounding noise changes; a real diffe
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -111,7 +111,8 @@ def _simple_power(exponent: sp.Rational) -> Callable[..., Any]:
     def apply(context: Any, base: Any) -> Any:
         if base and abs(context.mag(base)) > 1_000_000:
             raise OutOfReach
-        return (context.sqrt(base) if is_root else base) ** top
+        base = context.sqrt(base) if is_root else base
+        return base if top == 1 else base**top
 
     return apply
 
@@ -128,6 +129,13 @@ def _smooth(name: str) -> Callable[..., Any]:
 class Formula:
     """An expression as a list of steps, to be run at many points.
 
+    Parameters
+    ----------
+    expr
+        What to evaluate.
+    base
+        A formula whose parts this one shares. Each call then needs the `trace` of that one.
+
     Attributes
     ----------
     names
@@ -136,18 +144,19 @@ class Formula:
         Whether it may change its rule somewhere, as |x| does, so that more points are needed.
     """
 
-    def __init__(self, expr: sp.Basic) -> None:
-        self.expr, self.kinked = expr, False
-        self.names: set[str] = set()
-        self._complex = False
+    def __init__(self, expr: sp.Basic, base: "Formula | None" = None) -> None:
+        self.expr = expr
+        self.kinked: bool = base.kinked if base else False
+        self.names: set[str] = set(base.names if base else ())
+        self._complex: bool = base._complex if base else False
         self._steps: list[tuple[Callable[..., Any], list[int] | None]] = []
-        self._places: dict[sp.Basic, int] = {}
-        self._place(expr)
+        self._places: dict[sp.Basic, int] = dict(base._places if base else {})
+        self._result = self._place(expr)
 
     def _place(self, node: sp.Basic) -> int:
         if node not in self._places:
             self._steps.append(self._step(node))
-            self._places[node] = len(self._steps) - 1
+            self._places[node] = len(self._places)
         return self._places[node]
 
     def _step(self, node: sp.Basic) -> tuple[Callable[..., Any], list[int] | None]:
@@ -191,9 +200,9 @@ class Formula:
 
         return choose
 
-    def __call__(self, values: Values, context: Any = COARSE) -> Any:
-        """Return the value, or raise NoValue."""
-        results: list[Any] = []
+    def trace(self, values: Values, context: Any, known: Sequence[Any] = ()) -> list[Any]:
+        """Return the value of every part, or raise NoValue."""
+        results = list(known)
         try:
             for operation, places in self._steps:
                 arguments = [values] if places is None else [results[i] for i in places]
@@ -202,6 +211,15 @@ class Formula:
                     raise NoValue
         except (ZeroDivisionError, ValueError, TypeError):
             raise NoValue from None
+        return results
+
+    def __call__(self, values: Values, context: Any = COARSE, known: Sequence[Any] = ()) -> Any:
+        """Return the value, or raise NoValue."""
+        return self.value_in(self.trace(values, context, known), context)
+
+    def value_in(self, trace: Sequence[Any], context: Any) -> Any:
+        """Return the value of the whole, from those of its parts."""
+        result = trace[self._result]
         if not context.isfinite(result):
             raise NoValue
         if self._complex and abs(context.im(result)) > 1e-35 * (1 + abs(result)):

@@ -46,7 +46,8 @@ def _view(chosen: dict[str, Any]) -> View:
         RIPPLE / 2 * run.t, ZOOM * delta, ZOOM * lead.clip(-delta, delta), pressed
     )
     edges = [Curve(ms[[0, -1]], [side * 1e3 * delta] * 2, guide=True) for side in (1, -1)]
-    reach = 1.15e3 * max(np.abs(lead).max(), delta)
+    # In steps, so that the axes stay still under a small move of a slider.
+    reach = 1.5 ** np.ceil(np.log(1.1e3 * max(np.abs(lead).max(), delta)) / np.log(1.5))
     plots = [
         Plot(
             "time $t$ (ms)",

@@ -66,6 +66,11 @@ def _motion_rank(expr: sp.Expr) -> int:
     return 10 * time_order(base) + min(int(power), 9)
 
 
+def _length(expr: sp.Basic) -> int:
+    """Count the names, numbers and operations in `expr`, far faster than SymPy's count_ops."""
+    return 1 + sum(map(_length, expr.args))
+
+
 class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
     """Dots for time derivatives, primes for others, and the highest derivative first."""
 
@@ -114,9 +119,10 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
     def _print_Mul(self, expr: sp.Expr) -> str:
         factors = sp.Mul.make_args(expr)
         motion = sorted(filter(_motion_rank, factors), key=lambda f: (_motion_rank(f), str(f)))
-        coefficient = sp.Mul(*(factor for factor in factors if factor not in motion))
-        if not motion or any(time_order(leaf) > 0 for leaf in leaves(coefficient)):
+        rest = [factor for factor in factors if factor not in motion]
+        if not motion or any(time_order(leaf) > 0 for factor in rest for leaf in leaves(factor)):
             return str(super()._print_Mul(expr))
+        coefficient = sp.Mul(*rest)
         if coefficient.is_Add:
             front = rf"\left({self._print(coefficient)}\right)"
         else:
@@ -127,7 +133,7 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
     def _as_ordered_terms(self, expr: sp.Expr, order: str | None = None) -> list[sp.Expr]:
         def place(term: sp.Expr) -> tuple[bool, int, bool, int]:
             rank = max(map(_motion_rank, sp.Mul.make_args(term)))
-            return (term.is_Order, -rank, term.could_extract_minus_sign(), sp.count_ops(term))
+            return (term.is_Order, -rank, term.could_extract_minus_sign(), _length(term))
 
         terms = sorted(super()._as_ordered_terms(expr, order), key=place)
         # "τ − b θ̇" reads better than "−b θ̇ + τ".
