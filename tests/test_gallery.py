@@ -1,5 +1,8 @@
 """Drive every explorer through all that a reader can do to it. nbval sees only the defaults."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -63,3 +66,8 @@ def test_the_explorer_of_a_catalogue_mechanism(name):
 @pytest.mark.parametrize("name", ["rack_and_pinion", "gear_pair", "hoist", "crank_slider"])
 def test_the_elimination_explorer(name):
     drive(ck.explore_elimination(getattr(ck.mechanisms, name)()))
+
+
+def test_importing_an_explorers_file_does_not_hide_its_function():
+    code = "import coursekit.gallery.step_size, coursekit as ck; ck.gallery.step_size()"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""

@@ -96,7 +96,7 @@ def _paint_path(ax: Axes, path: Path, frame: int, point: float, style: dict[str,
         back = (kept[-1] if len(kept) else z[0]) - z[-1]
         back *= reach / abs(back)
         head = z[-1] + back * np.array([0, 1 + 0.33j, 1 - 0.33j])
-        ax.fill(head.real, head.imag, fc=colour, lw=0, **style)  # type: ignore[arg-type]
+        ax.fill(head.real, head.imag, fc=colour, lw=0, ls="-", **style)  # type: ignore[arg-type]
         z = np.append(kept, z[-1] + 0.9 * back)
     if path.fill:
         ax.fill(z.real, z.imag, fc=light(path.fill), ec=colour, lw=path.width, ls="-", **style)  # type: ignore[arg-type]
