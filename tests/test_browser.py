@@ -87,7 +87,7 @@ def test_the_player_by_mouse_and_keyboard_in_both_themes_and_a_narrow_window(lab
         clock = explorer.locator(".ck-clock")
         wait_for_another(explorer, picture(explorer))
 
-        page.locator(".cm-line").last.scroll_into_view_if_needed()
+        page.locator(".jp-Cell .cm-line").last.scroll_into_view_if_needed()
         page.wait_for_timeout(1000)
         out_of_sight = picture(explorer)
         page.wait_for_timeout(300)
