@@ -145,6 +145,22 @@ def test_a_sweep_of_a_model_with_events_and_the_time_to_a_level():
     assert result["friction"][:, -1] == pytest.approx([-0.5, -1, -1])
 
 
+@pytest.mark.parametrize("torque", [0.02, ck.step(0.02, at=0.1), lambda t: 0.04 * t])
+def test_a_sweep_carries_the_inputs_that_it_does_not_vary(torque):
+    result = ck.sweep(CRANK, 0.5, {"m": [0.1, 0.4], "k": [10, 20, 30]}, {"tau": torque})
+    single = ck.simulate(CRANK, 0.5, {"m": 0.4, "k": 10, "tau": torque}, samples=101)
+    for name in ("tau", "m", "c", "theta_ddot"):
+        assert result[name][1, 0] == pytest.approx(single[name], abs=1e-4)
+    assert result.energy.error < 1e-6
+
+
+def test_a_sweep_checks_every_value_and_not_only_the_first():
+    with pytest.raises(ck.ModelError, match="l > r, but l = 0.01"):
+        ck.sweep(CRANK, 0.5, {"l": [0.08, 0.01]})
+    with pytest.raises(ck.ModelError, match=" m (must|cannot)"):
+        ck.sweep(CRANK, 0.5, {"theta": [0, 1], "m": [1, -1]})
+
+
 def test_a_sweep_names_the_run_that_fails_and_refuses_an_absurd_size():
     with pytest.raises(ck.CoursekitError, match="With k = -1000000"):
         ck.sweep(SPRING, 1.0, {"k": [1, -1e6]}, {"m": 1, "F": 1})
@@ -168,3 +184,6 @@ def test_constant_and_changing_inputs_take_different_code_to_the_same_motion(law
         ck.simulate(model, 5, {"m": 2, "F": force}, {"x": 1}) for force in (0.1, lambda t: 0.1)
     )
     assert steady["x"] == pytest.approx(general["x"], abs=1e-7)
+    swept = ck.sweep(model, 5, {"m": [1, 2]}, {"F": 0.1}, {"x": 1})
+    assert swept["x"][1] == pytest.approx(general["x"][::10], abs=1e-5)
+    assert swept["x_ddot"][1] == pytest.approx(general["x_ddot"][::10], abs=1e-5)

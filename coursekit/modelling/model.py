@@ -308,7 +308,11 @@ class Model:
         if missing := [name for name, value in chosen.items() if value is None]:
             example = ", ".join(f'"{name}": 1.0' for name in missing)
             raise ModelError(f"No value for {', '.join(missing)}. Add values={{{example}}}.")
-        for p in self.parameters:
+        return self._checked(chosen, self.parameters)
+
+    def _checked(self, chosen: dict[str, Any], unchecked: Iterable[Parameter]) -> dict[str, Value]:
+        """Check these parameters' values in place, and then the requirements."""
+        for p in unchecked:
             if isinstance(chosen[p.name], sp.Basic) or not callable(chosen[p.name]):
                 chosen[p.name] = p.checked(chosen[p.name])
             elif p.name in self._structural:

@@ -12,7 +12,7 @@ from scipy.linalg.lapack import dgesv
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t
-from coursekit.simulation.specialise import specialiser
+from coursekit.simulation.specialise import factorised, specialiser
 
 Function = Callable[..., Any]
 
@@ -90,11 +90,14 @@ class Compiled:
     def _power(self, forces: Sequence[sp.Expr]) -> sp.Expr:
         return sp.Add(*(force * v for force, v in zip(forces, self._v, strict=True)))
 
-    def generate(self, exprs: Any, module: str, with_unknowns: bool = False) -> Function:
+    def generate(
+        self, exprs: Any, module: str, with_unknowns: bool = False, cse: Any = True
+    ) -> Function:
         """Return a function for plain expressions, using the "math" or the "numpy" module."""
         named = [*self.arguments, *self.switched, *(self.unknowns if with_unknowns else [])]
         arguments = [self._plain[leaf] for leaf in named]
-        function: Function = sp.lambdify(arguments, exprs, module, cse=True, docstring_limit=0)
+        modules = ["scipy", "numpy"] if module == "numpy" else module  # NumPy alone has no erf
+        function: Function = sp.lambdify(arguments, exprs, modules, cse=cse, docstring_limit=0)
         function.__defaults__ = (0.0,) * len(self.switched)
         return function
 
@@ -138,6 +141,15 @@ class Compiled:
             return specialiser(self._rates(moving_potential), time, rest[:2], rest[2:])
 
         function: Function = self.cached(("steady", moving_potential), make)
+        return function
+
+    def batch_rates(self, moving_potential: bool) -> Function:
+        """Return `rates` for arrays, factorised: slower to generate, but with fewer operations."""
+
+        def make() -> Function:
+            return self.generate(self._rates(moving_potential), "numpy", cse=factorised)
+
+        function: Function = self.cached(("batch", moving_potential), make)
         return function
 
     def unpack(self, numbers: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -26,6 +26,11 @@ class _Printer(PythonCodePrinter):  # type: ignore[misc]
         return str(super()._print_Pow(power, rational))
 
 
+def factorised(exprs: Sequence[sp.Expr]) -> Any:
+    """Return the shared parts of `exprs`, and `exprs` in terms of them, with factors drawn out."""
+    return sp.cse(list(map(sp.sympify, exprs)), optimizations="basic")
+
+
 def specialiser(
     rates: Sequence[sp.Expr],
     time: sp.Symbol,
@@ -33,7 +38,7 @@ def specialiser(
     constants: Sequence[sp.Symbol],
 ) -> Callable[..., Any]:
     """Return a function that takes the constants, and returns the `rates` as a function (t, y)."""
-    lines, results = sp.cse(list(map(sp.sympify, rates)), optimizations="basic")
+    lines, results = factorised(rates)
     write, moving = _Printer({"fully_qualified_modules": False}).doprint, {time, *state}
     once = [f"result = zeros({len(results)})", "slots = memoryview(result)"]
     each_time = [f"{', '.join(map(str, state))}, _, _ = y.tolist()"]

@@ -84,11 +84,13 @@ def sweep(
         )
     fixed = by_name(values, "values", "parameter", parameters)
     start = by_name(initial, "initial", "position or speed", list(model.variables))
+    swept = [p for p in model.parameters if p.name in axes]
+    common = model.resolve(fixed | {p.name: axes[p.name][0] for p in swept})
     cases = []
     for combination in product(*axes.values()):
         case = dict(zip(axes, combination, strict=True))
-        chosen = model.resolve(fixed | {k: v for k, v in case.items() if k in parameters})
-        cases.append((chosen, start | {k: v for k, v in case.items() if k in states}))
+        chosen = model._checked(common | {p.name: case.pop(p.name) for p in swept}, swept)
+        cases.append((chosen, start | case))
 
     paths, inputs = [], []
     with tqdm(
@@ -96,7 +98,7 @@ def sweep(
     ) as progress:
         for first in range(0, len(cases), BATCH):
             batch = cases[first : first + BATCH]
-            together = _together(model, batch, times, rtol)
+            together = _together(model, batch, times, rtol, axes)
             if together is not None:
                 paths.append(together)
                 inputs += [chosen for chosen, _ in batch]
@@ -108,7 +110,8 @@ def sweep(
                 inputs.append(dict(run.values))
                 progress.update()
     stacked = np.concatenate(paths, axis=1).reshape(-1, *shape, len(times))
-    columns = {name: _column([row[name] for row in inputs], times, shape) for name in parameters}
+    columns = {name: v(times) if isinstance(v, Signal) else v for name, v in inputs[0].items()}
+    columns |= {p.name: _column([row[p.name] for row in inputs], times, shape) for p in swept}
     result = Sweep(model, times, stacked[: 2 * code.n + 2], columns, stacked[2 * code.n + 2 :])
     result.over = {
         name: np.array([v.size if isinstance(v, Signal) else v for v in listed], dtype=float)
@@ -150,10 +153,15 @@ def _alone(model: Model, chosen: Any, begin: Any, times: np.ndarray, rtol: float
         raise type(error)(f"With {which}: {error}") from error
 
 
-def _together(model: Model, cases: list[Any], times: np.ndarray, rtol: float) -> np.ndarray | None:
+def _together(
+    model: Model, cases: list[Any], times: np.ndarray, rtol: float, axes: Any
+) -> np.ndarray | None:
     """Integrate all the cases as one system. Return None if they need to be run singly."""
     code = compiled(model)
-    columns = [list(column) for column in zip(*(c.values() for c, _ in cases), strict=True)]
+    columns = [
+        [chosen[name] for chosen, _ in cases] if name in axes else [value]
+        for name, value in cases[0][0].items()
+    ]
     inputs = {id(v): v for column in columns for v in column if not isinstance(v, float)}
     stepped = all(
         isinstance(v, Signal) and all(p.is_number for p in v.pieces) for v in inputs.values()
@@ -180,8 +188,8 @@ def _together(model: Model, cases: list[Any], times: np.ndarray, rtol: float) ->
     initial_state(model, cases[0][1], [np.ravel(value)[0] for value in constants(0.0)])
     state = np.zeros((4, len(cases)))
     state[:2] = [[begin.get(name, 0.0) for _, begin in cases] for name in names]
-    rates = code.rates("numpy", code.potential_moves(changing))
-    path = np.empty((4, len(cases), len(times)))
+    rates = code.batch_rates(code.potential_moves(changing))
+    path = np.empty((len(times), state.size))  # time first, as the solver gives it
     with np.errstate(all="ignore"):
         inertia = code.inertia(0.0, *state[:2], *constants(0.0))[0]
         if not (np.all(inertia > 0) and np.isfinite(state).all()):
@@ -206,12 +214,11 @@ def _together(model: Model, cases: list[Any], times: np.ndarray, rtol: float) ->
                     return None
                 upto = min(int(np.searchsorted(times, solver.t, side="right")), inside.stop)
                 if upto > done:
-                    dense = solver.dense_output()(times[done:upto])
-                    path[..., done:upto], done = dense.reshape(4, len(cases), -1), upto
+                    path[done:upto], done = solver.dense_output()(times[done:upto]).T, upto
                 if solver.status == "finished":
                     break
             else:
                 return None
             state = solver.y.reshape(4, -1)
-    path[..., -1] = state
-    return path
+    path[-1] = state.ravel()
+    return path.T.reshape(4, len(cases), -1)
