@@ -38,7 +38,11 @@ def output_of(page, index):
     """Run one cell, and return what it prints."""
     page.evaluate("i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", index)
     command(page, "notebook:run-cell")
-    return page.locator(".jp-Cell").nth(index).locator(".jp-OutputArea-output").inner_text()
+    return page.evaluate(  # from the cell's model, since the page shows it a moment later
+        "i => jupyterapp.shell.currentWidget.content.model.cells.get(i).outputs.toJSON()"
+        ".flatMap(output => output.text ?? []).join('')",
+        index,
+    )
 
 
 def test_the_server_wants_its_token_and_opens_on_the_first_lesson(lab):
@@ -134,7 +138,7 @@ def test_a_fast_drag_queues_nothing_and_a_rerun_leaks_nothing(lab):
     with lab.open(lab.write("slow.ipynb", slow, "print(len(seen), seen[-1])", count)) as page:
         run_all(page)
         explorer = in_view(page)
-        widgets_before = output_of(page, 2)
+        widgets_before = int(output_of(page, 2))
         track = explorer.locator(".noUi-base").bounding_box()
         explorer.locator(".noUi-handle").hover()
         page.mouse.down()
@@ -144,4 +148,4 @@ def test_a_fast_drag_queues_nothing_and_a_rerun_leaks_nothing(lab):
         computed, last = map(int, output_of(page, 1).split())
         assert last == 100 and computed < 30
         output_of(page, 0)
-        assert output_of(page, 2) == widgets_before
+        assert int(output_of(page, 2)) == widgets_before

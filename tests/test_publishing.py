@@ -66,6 +66,8 @@ def picture(explorer):
     explorer.locator(".ck-player").scroll_into_view_if_needed()
     return explorer.evaluate(
         """async (root) => {
+            // A player draws only once the browser has told it that it is in view.
+            await new Promise((told) => new IntersectionObserver(told).observe(root));
             for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
             const drawn = [...root.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL());
             return drawn.join() + root.querySelector(".ck-readouts").innerHTML;
