@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
-from matplotlib.patches import PathPatch
+from matplotlib.patches import FancyBboxPatch, PathPatch
 from matplotlib.path import Path as Curve
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, ScaledTranslation
@@ -83,7 +83,10 @@ def paint(
         anchor = ScaledTranslation(origin.real, origin.imag, ax.transData)  # type: ignore[arg-type]
         transform = place + ax.figure.dpi_scale_trans + anchor
         if shape.stroke not in ("ink", "faint"):  # a force's label may lie over hardware
-            ax.add_artist(PathPatch(curve, color="white", lw=2.5, transform=transform, **style))
+            left, right, bottom, top = text_box
+            ground = FancyBboxPatch((left, bottom), right - left, top - bottom, "round,pad=0.12")
+            ground.set(fc="white", lw=0, transform=transform, **style)
+            ax.add_artist(ground)
         ax.add_artist(PathPatch(curve, fc=light(shape.stroke), lw=0, transform=transform, **style))
 
 
