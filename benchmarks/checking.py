@@ -9,7 +9,7 @@ import sympy as sp
 from sympy.core.cache import clear_cache
 
 from benchmarks.timing import Row, faster, seconds
-from coursekit.checking import bank, consequences, domain, equivalence, vocabulary
+from coursekit.checking import bank, consequences, domain, equivalence, formula, vocabulary
 
 # What the checker keeps from one attempt at a question to the next.
 REMEMBERED = (
@@ -17,6 +17,7 @@ REMEMBERED = (
     domain.known_domain,
     domain.known_system,
     equivalence._remembered,
+    formula._cos_sin,
     vocabulary.differentiate,
 )
 

@@ -1,7 +1,7 @@
 """A modeller's own checks, for an answer that no single slip explains: units and limits."""
 
+from coursekit.checking.arithmetic import NoValue
 from coursekit.checking.comparison import Comparison, Finding, as_text
-from coursekit.checking.formula import NoValue
 from coursekit.checking.units import misfit, unit_of
 from coursekit.checking.vocabulary import pretty
 from coursekit.modelling.notation import time_order

@@ -12,8 +12,9 @@ from typing import Any
 
 import sympy as sp
 
+from coursekit.checking.arithmetic import COARSE, NoValue
 from coursekit.checking.domain import Domain, System
-from coursekit.checking.formula import COARSE, Formula, NoValue, Values
+from coursekit.checking.formula import Formula, Values
 from coursekit.checking.vocabulary import pretty
 from coursekit.modelling.forms import split_terms
 from coursekit.modelling.notation import is_leaf, leaves, name_of, time_order

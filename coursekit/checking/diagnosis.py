@@ -8,6 +8,7 @@ from typing import Any
 
 import sympy as sp
 
+from coursekit.checking.arithmetic import COARSE, NoValue
 from coursekit.checking.clues import dimension_fault, failing_limit, last_clue
 from coursekit.checking.comparison import (
     MAX_TERMS,
@@ -20,7 +21,7 @@ from coursekit.checking.comparison import (
     as_text,
 )
 from coursekit.checking.domain import System
-from coursekit.checking.formula import COARSE, Formula, NoValue, Values
+from coursekit.checking.formula import Formula, Values
 from coursekit.checking.vocabulary import pretty
 from coursekit.modelling.forms import split_terms
 from coursekit.modelling.notation import time_order

@@ -9,7 +9,8 @@ from typing import Any
 
 import sympy as sp
 
-from coursekit.checking.formula import COARSE, FINE, Formula, NoValue, Values, difference
+from coursekit.checking.arithmetic import COARSE, FINE, NoValue, difference
+from coursekit.checking.formula import Formula, Values
 from coursekit.modelling.notation import name_of, time_order
 
 DRAWS = 1500
@@ -49,6 +50,7 @@ class Domain:
         self._points: list[Point | None] = []  # None where a draw breaks a condition
         formulas = map(Formula, conditions)
         self._conditions = [each for each in formulas if each.names <= self.leaves.keys()]
+        self._bound = set().union(*(condition.names for condition in self._conditions))
 
     def _draw(self, name: str, index: int) -> float:
         size, side = _column(name)[index]
@@ -65,12 +67,21 @@ class Domain:
             return value if parity is None else 2 * value - math.copysign(parity, value)
         return float(f"{value:.9g}")  # so that no platform's last digit can matter
 
+    def _point(self, index: int) -> Point | None:
+        bound = {name: self._draw(name, index) for name in self._bound}
+        if not self._meets_conditions(bound):
+            return None
+        return {name: bound.get(name) or self._draw(name, index) for name in self.leaves}
+
     def allows(self, point: Values) -> bool:
         """Tell whether a point meets the assumptions and the conditions."""
         if any(
             point[name] * min(signs) < 0 for name, signs in self._signs.items() if len(signs) < 2
         ):
             return False
+        return self._meets_conditions(point)
+
+    def _meets_conditions(self, point: Values) -> bool:
         try:
             return all(condition(point) for condition in self._conditions)
         except NoValue:
@@ -83,8 +94,7 @@ class Domain:
     def __iter__(self) -> Iterator[Point]:
         for i in range(DRAWS):
             if i == len(self._points):
-                drawn = {name: self._draw(name, i) for name in self.leaves}
-                self._points.append(drawn if self.allows(drawn) else None)
+                self._points.append(self._point(i))
             if (point := self._points[i]) is not None:
                 yield point
 

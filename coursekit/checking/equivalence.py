@@ -8,16 +8,9 @@ from typing import Any
 
 import sympy as sp
 
+from coursekit.checking.arithmetic import COARSE, NoValue, difference, is_zero
 from coursekit.checking.domain import Domain, Point, System
-from coursekit.checking.formula import (
-    COARSE,
-    Formula,
-    NoValue,
-    OutOfReach,
-    audit,
-    difference,
-    is_zero,
-)
+from coursekit.checking.formula import Formula, OutOfReach, audit
 from coursekit.checking.verdict import Undecided, Unreadable
 from coursekit.checking.vocabulary import Vocabulary, worked_out
 from coursekit.modelling.notation import leaves, time_order
@@ -75,9 +68,8 @@ def same_value(answer: sp.Expr, reference: sp.Expr, domain: Domain, strict: bool
     theirs = Formula(answer, base=ours)
 
     def gap(point: Point, context: Any) -> Any:
-        expected = ours.value_in(known := trace_at(point, context), context)
-        found = _answer_value(partial(theirs, known=known), point, context, strict)
-        return difference(found, expected, context)
+        excess = partial(theirs.excess, known=trace_at(point, context))
+        return _answer_value(excess, point, context, strict)
 
     return _holds(lambda point: is_zero(partial(gap, point)), domain, theirs.kinked)
 

@@ -18,7 +18,8 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from coursekit.checking.formula import MAX_POWER, Formula, NoValue, OutOfReach, audit
+from coursekit.checking.arithmetic import NoValue
+from coursekit.checking.formula import MAX_POWER, Formula, OutOfReach, audit
 from coursekit.checking.tokens import FUNCTIONS, Token, tokens
 from coursekit.checking.verdict import Undecided, Unreadable
 from coursekit.checking.vocabulary import Vocabulary, differentiate

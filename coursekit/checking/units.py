@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from coursekit.checking.formula import Formula, NoValue, audit
+from coursekit.checking.arithmetic import NoValue
+from coursekit.checking.formula import Formula, audit
 from coursekit.checking.grammar import readings
 from coursekit.checking.tokens import decimal_points, tidy
 from coursekit.checking.verdict import Undecided, Unreadable

@@ -135,7 +135,9 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
             rank = max(map(_motion_rank, sp.Mul.make_args(term)))
             return (term.is_Order, -rank, term.could_extract_minus_sign(), _length(term))
 
-        terms = sorted(super()._as_ordered_terms(expr, order), key=place)
+        places = {term: place(term) for term in expr.args}
+        is_tied = len(set(places.values())) < len(expr.args)  # SymPy's own order is slow to find
+        terms = sorted(super()._as_ordered_terms(expr, order) if is_tied else places, key=place)
         # "τ − b θ̇" reads better than "−b θ̇ + τ".
         first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
         return [first, *(term for term in terms if term is not first)]
