@@ -54,25 +54,25 @@ class Signal:
     def piece(self, start: float) -> Piece:
         """Return the smooth part that begins at `start`: a number where it is constant."""
         shape = self.pieces[bisect_right(self.breaks, start)]
-        if shape.is_number:
-            return self.size * float(shape)
-        function = _function(shape, "math")
+        if not callable(function := _function(shape, "math")):
+            return self.size * float(function)
         return lambda time: self.size * function(time)
 
     def __call__(self, time: Any) -> Any:
         """Return the value at a time, or at an array of times. At a jump it is the new value."""
         times = np.asarray(time, dtype=float)
-        index = np.searchsorted(self.breaks, times, side="right")
-        shapes = [
-            float(shape) if shape.is_number else _function(shape, "numpy")(times)
-            for shape in self.pieces
-        ]
-        return (self.size * np.choose(index, shapes))[()]
+        functions = (_function(shape, "numpy") for shape in self.pieces)
+        first, *later = (each(times) if callable(each) else each for each in functions)
+        value = np.full(times.shape, first)
+        for start, shape in zip(self.breaks, later, strict=True):
+            np.copyto(value, shape, where=times >= start)
+        return (self.size * value)[()]
 
 
 @lru_cache(maxsize=64)
 def _function(shape: sp.Expr, module: str) -> Any:
-    return sp.lambdify(t, shape, module)
+    """Return a function of time, or a plain number if the shape is constant."""
+    return float(shape) if shape.is_number else sp.lambdify(t, shape, module)
 
 
 def step(size: float, at: float = 0.0) -> Signal:

@@ -135,9 +135,9 @@ class Compiled:
 
     def steady_rates(self, moving_potential: bool) -> Function:
         """For an explicit model, return a function from constant parameters to dy/dt(t, y)."""
-        time, *rest = (self._plain[leaf] for leaf in self.arguments)
 
         def make() -> Function:
+            time, *rest = (self._plain[leaf] for leaf in self.arguments)
             return specialiser(self._rates(moving_potential), time, rest[:2], rest[2:])
 
         function: Function = self.cached(("steady", moving_potential), make)

@@ -22,7 +22,7 @@ from coursekit.simulation.run import Run
 from coursekit.simulation.start import initial_state
 from coursekit.simulation.switching import Switching
 
-MAX_SAMPLES = 5_000_000
+MAX_SAMPLES, RUNAWAY = 5_000_000, 1e100
 
 
 def simulate(
@@ -172,7 +172,8 @@ def segments(values: Iterable[Value], times: np.ndarray) -> list[tuple[float, fl
     end = float(times[-1])
     breaks = {at for value in values if isinstance(value, Signal) for at in value.breaks}
     edges = [0.0, *sorted(at for at in breaks if 0 < at < end), end]
-    return [(a, b, slice(*np.searchsorted(times, (a, b)))) for a, b in pairwise(edges)]
+    cuts = pairwise(times.searchsorted(edges).tolist())
+    return [(a, b, slice(*cut)) for (a, b), cut in zip(pairwise(edges), cuts, strict=True)]
 
 
 def _guarded(parameter: Parameter, function: Any) -> Callable[[float], float]:
@@ -238,7 +239,7 @@ def _integrate(
 ) -> np.ndarray:
     """Return the state at each time of `grid`, or say why the integration cannot get there."""
     # LSODA refuses to start towards a time that only rounding separates from the start.
-    grid[grid - grid[0] < 1e-13 * grid[-1]] = grid[0]
+    grid[: grid.searchsorted(grid[0] + 1e-13 * grid[-1])] = grid[0]
     if grid[-1] == grid[0]:
         return np.tile(state, (len(grid), 1))
     steps = max(500, round(steps_a_second * (grid[1:] - grid[:-1]).max()))
@@ -256,10 +257,9 @@ def _integrate(
             mxstep=steps,
             full_output=True,
         )
-    bounded = np.abs(path) < 1e100  # which NaN is not
-    if report["message"] == "Integration successful." and bounded.all():
+    if report["message"] == "Integration successful." and np.abs(path).max() < RUNAWAY:
         return np.asarray(path)
-    finite = bounded.all(axis=1)
+    finite = (np.abs(path) < RUNAWAY).all(axis=1)  # which NaN is not
     arrived = finite[1:] & ((report["tcur"] >= grid[1:]) | (grid[1:] == grid[0]))
     last = int(np.argmin(arrived))
     if np.abs(path[last, :-2]).max() > 1e12 or not finite[last + 1]:

@@ -140,7 +140,7 @@ class Run:
         return result
 
     def _filled(self, value: Any) -> np.ndarray:
-        return np.array(np.broadcast_to(value, self._states.shape[1:]), dtype=float)
+        return np.full(self._states.shape[1:], value, dtype=float)
 
     @cached_property
     def _unknowns(self) -> list[np.ndarray]:

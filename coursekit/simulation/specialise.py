@@ -7,6 +7,7 @@ goes into one array, since odeint would otherwise convert a list at every call.
 
 import math
 from collections.abc import Callable, Sequence
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -42,19 +43,39 @@ def specialiser(
     write, moving = _Printer({"fully_qualified_modules": False}).doprint, {time, *state}
     once = [f"result = zeros({len(results)})", "slots = memoryview(result)"]
     each_time = [f"{', '.join(map(str, state))}, _, _ = y.tolist()"]
+
+    roots: dict[sp.Expr, sp.Symbol] = {}
+
+    def hoisted(expr: sp.Expr) -> sp.Expr:
+        """Give a name to each part of `expr` that stays constant, and work it out once."""
+        if expr.is_Atom or not isinstance(expr, sp.Expr):
+            return expr
+        if moving.isdisjoint(expr.free_symbols):
+            once.append(f"{(name := sp.Symbol(f'fixed{len(once)}'))} = {write(expr)}")
+            return name
+        if expr.is_Pow and abs(expr.exp) == sp.Rational(3, 2) and expr.base in roots:
+            return roots[expr.base] ** expr.exp.p  # a product is far quicker than a power
+        if not (expr.is_Add or expr.is_Mul):
+            return expr
+        fixed, rest = expr.as_independent(*moving, as_Add=expr.is_Add)
+        return expr.func(hoisted(fixed), *map(hoisted, expr.func.make_args(rest)))
+
     for name, value in lines:
-        if is_moving := not moving.isdisjoint(value.free_symbols):
+        if moving.isdisjoint(value.free_symbols):
+            once.append(f"{name} = {write(value)}")
+        else:
+            each_time.append(f"{name} = {write(hoisted(value))}")
             moving.add(name)
-        (each_time if is_moving else once).append(f"{name} = {write(value)}")
+            roots |= {value.base: name} if value.is_Pow and value.exp is sp.S.Half else {}
+    each_time.append(f"store(slots, 0, {', '.join(write(hoisted(value)) for value in results)})")
     source = [
         f"def specialise({', '.join(map(str, constants))}):",
         *(f"    {line}" for line in once),
         f"    def derivative({time}, y):",
         *(f"        {line}" for line in each_time),
-        *(f"        slots[{i}] = {write(value)}" for i, value in enumerate(results)),
         "        return result",
         "    return derivative",
     ]
-    names = dict(vars(math), zeros=np.zeros)
+    names = dict(vars(math), zeros=np.zeros, store=Struct(f"{len(results)}d").pack_into)
     exec("\n".join(source), names)  # every name in it was made by `Compiled`, none by a user
     return names["specialise"]

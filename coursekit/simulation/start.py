@@ -61,8 +61,9 @@ def initial_state(
                 f"{stated or 'these values'}. Change an initial value, or leave it out so that it "
                 "follows from the others."
             )
-    _check_inertia(model, (0.0, *state, *parameters))
-    _check_elements(model, (0.0, *state, *parameters))
+    point = (0.0, *state, *parameters)
+    _check_inertia(model, point)
+    _check_elements(model, point)
     return list(state.tolist())
 
 
@@ -113,6 +114,8 @@ def _check_inertia(model: Model, point: tuple[float, ...]) -> None:
         numbers = np.array(point)
         mass = np.array(code.inertia(*numbers), dtype=float).reshape(len(code.q), -1)
         jacobian = code.unpack(code.rates("numpy")(*numbers))[2][:, 3:] if code.m else None
+    if mass.size == 1 and jacobian is None and 0 < mass.item() < np.inf:
+        return  # the usual case, without the cost of linear algebra
     if not np.isfinite(mass).all() or (jacobian is not None and not np.isfinite(jacobian).all()):
         raise ModelError("The equations have no value at the start. Start from another position.")
     if jacobian is not None:
