@@ -40,14 +40,14 @@ def use_style() -> None:
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the data and metadata with which a notebook shows `figure`."""
     full, small = BytesIO(), BytesIO()
-    figure.savefig(full, format="png", dpi=DPI, facecolor="white")
+    figure.savefig(full, format="tiff", dpi=DPI, facecolor="white")  # uncompressed, so quick
     # A palette makes line art a third of the size, which keeps the stored lessons small.
     image = (
         Image.open(full)
         .convert("RGB")
         .quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
     )
-    image.save(small, "png", optimize=True)
+    image.save(small, "png", optimize=stills_only())  # 6% smaller, and seven times slower
     png, width = b64encode(small.getvalue()).decode(), round(figure.get_figwidth() * 96)
     data = {"image/png": png, "text/plain": alt}
     if not stills_only():  # JupyterLab takes alt text from HTML alone

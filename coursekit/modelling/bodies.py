@@ -149,8 +149,8 @@ class Body:
         """Return the coordinate's positive (+1) or negative (-1) direction on the page."""
         raise NotImplementedError
 
-    def effect(self, load: Load) -> sp.Expr:
-        """Return the part of `load` that drives this body's coordinate."""
+    def effect(self, load: Load, tidy: bool = True) -> sp.Expr:
+        """Return the part of `load` that drives this body's coordinate, simplified if `tidy`."""
         raise NotImplementedError
 
     def equation(self) -> Equation:
@@ -178,14 +178,14 @@ class Rotor(Body):
         """Return the sense of turning on the page."""
         return sign * self.sense
 
-    def effect(self, load: Load) -> sp.Expr:
+    def effect(self, load: Load, tidy: bool = True) -> sp.Expr:
         """Return the load's moment about the axis."""
         if isinstance(load.direction, int):
             return self.sense * load.direction * load.size
         if load.at is None:
             raise ModelError(f"Say where {load.size} acts on the {self.name}, with at=(x, y).")
         arm = sp.sympify(load.at[0] * load.direction[1] - load.at[1] * load.direction[0])
-        return self.sense * (sp.trigsimp(arm) if arm.is_Add else arm) * load.size
+        return self.sense * (sp.trigsimp(arm) if tidy and arm.is_Add else arm) * load.size
 
 
 @dataclass(frozen=True)
@@ -208,7 +208,7 @@ class Slider(Body):
         """Return the direction of sliding on the page."""
         return (sign * self.axis[0], sign * self.axis[1])
 
-    def effect(self, load: Load) -> sp.Expr:
+    def effect(self, load: Load, tidy: bool = True) -> sp.Expr:
         """Return the load's component along the guide."""
         if isinstance(load.direction, int):
             raise ModelError(f"The {self.name} slides, so give {load.size} a direction (x, y).")

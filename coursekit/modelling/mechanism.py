@@ -183,7 +183,12 @@ class Mechanism(Model):
         declared = [*parameters, *self.contacts, *self.angles]
         known = {t, *(variable.symbol for variable in declared)}
         known |= {body.q.diff(t, order) for body in self.bodies for order in range(3)}
-        parts = [*(body.equation() for body in self.bodies), *self.follows.values(), *self.follows]
+        parts = [*self.follows.values(), *self.follows]
+        for body in self.bodies:
+            parts += [
+                sp.sympify(body.inertia),
+                *(body.effect(load, tidy=False) for load in body.loads),
+            ]
         if stray := sorted(name_of(leaf) for part in parts for leaf in leaves(part) - known):
             raise ModelError(f"{stray[0]} is used but not declared. List it as a Parameter.")
 
@@ -196,7 +201,7 @@ class Mechanism(Model):
             body.q.diff(t) * part
             for body in self.bodies
             for part in (
-                *(body.effect(load) for load in body.loads if load.kind != "drive"),
+                *(body.effect(load, tidy=False) for load in body.loads if load.kind != "drive"),
                 sp.diff(stored, body.q),
                 sp.diff(lost, body.q.diff(t)),
             )
@@ -205,9 +210,8 @@ class Mechanism(Model):
         draw = random.Random(0).uniform
         point = {leaf: draw(0.3, 0.9) for p in powers for leaf in sorted(leaves(p), key=str)}
         point |= {p.symbol: p.default for p in self.parameters if isinstance(p.default, float)}
-        values = [
-            complex(power.xreplace({k: sp.Float(v) for k, v in point.items()})) for power in powers
-        ]
+        numbers = {leaf: sp.Float(value) for leaf, value in point.items()}
+        values = [complex(power.xreplace(numbers)) for power in powers]
         if abs(sum(values)) > 1e-9 * sum(map(abs, values)):
             raise ModelError(
                 "The loads inside this mechanism make or destroy energy. Check that each Contact "
