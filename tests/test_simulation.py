@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
+from coursekit.simulation.compiled import compiled
+from coursekit.simulation.start import steady_values
 
 CRANK, RACK = ck.mechanisms.crank_slider(), ck.mechanisms.rack_and_pinion()
 x = dynamicsymbols("x")
@@ -187,3 +189,25 @@ def test_constant_and_changing_inputs_take_different_code_to_the_same_motion(law
     swept = ck.sweep(model, 5, {"m": [1, 2]}, {"F": 0.1}, {"x": 1})
     assert swept["x"][1] == pytest.approx(general["x"][::10], abs=1e-5)
     assert swept["x_ddot"][1] == pytest.approx(general["x_ddot"][::10], abs=1e-5)
+
+
+def test_the_tuned_derivative_equals_the_equation_it_was_made_from():
+    rng = np.random.default_rng(8)
+    for name in ck.mechanisms.__all__:
+        model = getattr(ck.mechanisms, name)()
+        code = compiled(model)
+        if not code.is_explicit:
+            continue
+        for _ in range(5):
+            values = [v * rng.uniform(0.9, 1.1) for v in steady_values(model, None).values()]
+            time, *motion = rng.uniform(-3, 3, 3)
+            plain = code.rates("math")(time, *motion, *values)
+            single = code.steady_rates(False)(*values)(time, np.array([*motion, 0, 0]))
+            batch = code.batch_rates(False)(time, *motion, *values)
+            assert list(single) == pytest.approx(plain, rel=1e-10, abs=1e-14), name
+            assert batch == pytest.approx(plain, rel=1e-10, abs=1e-14), name
+
+
+def test_a_sweep_checks_the_requirements_on_what_it_varies():
+    with pytest.raises(ck.ModelError, match="rod is the longer"):
+        ck.sweep(ck.mechanisms.crank_slider(), 0.1, {"r": [0.02, 0.09]})

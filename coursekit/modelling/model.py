@@ -310,8 +310,8 @@ class Model:
             raise ModelError(f"No value for {', '.join(missing)}. Add values={{{example}}}.")
         return self._checked(chosen, self.parameters)
 
-    def _checked(self, chosen: dict[str, Any], unchecked: Iterable[Parameter]) -> dict[str, Value]:
-        """Check these parameters' values in place, and then the requirements."""
+    def _checked(self, chosen: dict[str, Any], unchecked: Sequence[Parameter]) -> dict[str, Value]:
+        """Check these parameters' values in place, and then the requirements on them."""
         for p in unchecked:
             if isinstance(chosen[p.name], sp.Basic) or not callable(chosen[p.name]):
                 chosen[p.name] = p.checked(chosen[p.name])
@@ -320,8 +320,10 @@ class Model:
                     f"{p.name} sets the inertia or the geometry, so it must be a constant. If it "
                     "really changes, write it as an expression in t in Model.from_energy."
                 )
+        names = {p.name for p in unchecked}
         for requirement in self.requirements:
-            requirement.check(chosen)
+            if not names.isdisjoint(requirement.names):
+                requirement.check(chosen)
         return chosen
 
     @cached_property

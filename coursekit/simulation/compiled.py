@@ -12,7 +12,7 @@ from scipy.linalg.lapack import dgesv
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t
-from coursekit.simulation.specialise import factorised, specialiser
+from coursekit.simulation.specialise import Plan
 
 Function = Callable[..., Any]
 
@@ -133,21 +133,30 @@ class Compiled:
         bonds = [part for bond in self.constraints for part in self.geometry(bond)]
         return [*self.mass, *self.forcing, *bonds, supply, self._loss]
 
+    def _plan(self, moving_potential: bool) -> Plan:
+        def make() -> Plan:
+            return Plan(self._rates(moving_potential), [self._plain[t], *self._q, *self._v])
+
+        plan: Plan = self.cached(("plan", moving_potential), make)
+        return plan
+
     def steady_rates(self, moving_potential: bool) -> Function:
         """For an explicit model, return a function from constant parameters to dy/dt(t, y)."""
 
         def make() -> Function:
-            time, *rest = (self._plain[leaf] for leaf in self.arguments)
-            return specialiser(self._rates(moving_potential), time, rest[:2], rest[2:])
+            return self._plan(moving_potential).specialiser([*map(self.plain, self.arguments)])
 
         function: Function = self.cached(("steady", moving_potential), make)
         return function
 
     def batch_rates(self, moving_potential: bool) -> Function:
-        """Return `rates` for arrays, factorised: slower to generate, but with fewer operations."""
+        """For an explicit model, return `rates` for arrays, with as few operations."""
 
         def make() -> Function:
-            return self.generate(self._rates(moving_potential), "numpy", cse=factorised)
+            plan = self._plan(moving_potential)
+            lines = [*plan.once, *plan.each_time]
+            rates = self._rates(moving_potential)
+            return self.generate(rates, "numpy", cse=lambda _: (lines, plan.results))
 
         function: Function = self.cached(("batch", moving_potential), make)
         return function

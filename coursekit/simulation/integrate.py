@@ -96,10 +96,10 @@ def simulate(
     stepper = switching and EventIntegrator(switching, rtol, end, max_steps)
     longest = end / 1000 if any(not isinstance(chosen[name], Signal) for name in inputs) else 0.0
     table = np.empty((len(times), width + len(code.switched)))
-    for start, stop, inside in segments(chosen.values(), times):
-        pieces = [v.piece(start) if isinstance(v, Signal) else v for v in chosen.values()]
-        grid = np.concatenate([[start], times[inside], [stop]])
-        with _explained(watch):
+    with _explained(watch):
+        for start, stop, inside in segments(chosen.values(), times):
+            pieces = [v.piece(start) if isinstance(v, Signal) else v for v in chosen.values()]
+            grid = np.concatenate([[start], times[inside], [stop]])
             if stepper:
                 stepper.switching.values_at = _values_at(pieces)
                 path = stepper.run(state, grid, longest)
@@ -109,7 +109,7 @@ def simulate(
                 else:
                     derivative = _derivative(code, rates(), pieces, cure)
                 path = _integrate(derivative, state, grid, rtol, longest, max_steps / end)
-        table[inside], state = path[1:-1], path[-1, :width].tolist()
+            table[inside], state = path[1:-1], path[-1, :width].tolist()
     table[-1] = path[-1]
     events = sorted(switching.events, key=lambda event: event.time) if switching else []
     return Run(model, times, table.T[:width], sampled, table.T[width:], events)
@@ -136,7 +136,8 @@ def _rates(code: Compiled, moving_potential: bool, watch: SingularityWatch | Non
 def _explained(watch: SingularityWatch | None) -> Iterator[None]:
     """Turn a failure inside the equations into a message about its likely cause."""
     try:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), warnings.catch_warnings():
+            warnings.simplefilter("ignore", ODEintWarning)  # `_integrate` reads the report instead
             yield
     except ModelError:
         raise
@@ -243,23 +244,22 @@ def _integrate(
     if grid[-1] == grid[0]:
         return np.tile(state, (len(grid), 1))
     steps = max(500, round(steps_a_second * (grid[1:] - grid[:-1]).max()))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ODEintWarning)
-        path, report = odeint(
-            derivative,
-            state,
-            grid,
-            tfirst=True,
-            rtol=rtol,
-            atol=rtol * 1e-2,
-            tcrit=grid[-1:],
-            hmax=longest,
-            mxstep=steps,
-            full_output=True,
-        )
-    if report["message"] == "Integration successful." and np.abs(path).max() < RUNAWAY:
+    path, report = odeint(
+        derivative,
+        state,
+        grid,
+        tfirst=True,
+        rtol=rtol,
+        atol=rtol * 1e-2,
+        tcrit=grid[-1:],
+        hmax=longest,
+        mxstep=steps,
+        full_output=True,
+    )
+    is_bounded = all(abs(value) < RUNAWAY for value in path[-1].tolist())  # which NaN is not
+    if report["message"] == "Integration successful." and is_bounded:
         return np.asarray(path)
-    finite = (np.abs(path) < RUNAWAY).all(axis=1)  # which NaN is not
+    finite = (np.abs(path) < RUNAWAY).all(axis=1)
     arrived = finite[1:] & ((report["tcur"] >= grid[1:]) | (grid[1:] == grid[0]))
     last = int(np.argmin(arrived))
     if np.abs(path[last, :-2]).max() > 1e12 or not finite[last + 1]:

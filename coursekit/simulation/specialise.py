@@ -1,4 +1,4 @@
-"""Write the quickest plain Python for a derivative whose parameters stay constant.
+"""Arrange a derivative whose parameters stay constant, so that it takes few operations.
 
 An integrator calls it hundreds of times, so whatever depends on the parameters alone is worked
 out beforehand, every number is a float, which Python multiplies faster than an int, and the result
@@ -6,6 +6,7 @@ goes into one array, since odeint would otherwise convert a list at every call.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from struct import Struct
 from typing import Any
@@ -13,6 +14,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from sympy.printing.pycode import PythonCodePrinter
+
+Line = tuple[sp.Symbol, sp.Expr]  # a name, and its value
 
 
 class _Printer(PythonCodePrinter):  # type: ignore[misc]
@@ -27,55 +30,83 @@ class _Printer(PythonCodePrinter):  # type: ignore[misc]
         return str(super()._print_Pow(power, rational))
 
 
-def factorised(exprs: Sequence[sp.Expr]) -> Any:
-    """Return the shared parts of `exprs`, and `exprs` in terms of them, with factors drawn out."""
-    return sp.cse(list(map(sp.sympify, exprs)), optimizations="basic")
+def _nested(total: sp.Expr) -> sp.Expr:
+    """Write a·b + a·c as a·(b + c), for as long as two terms of a sum share a factor."""
+    terms = [sp.Mul.make_args(term) for term in sp.Add.make_args(total)]
+    counts = Counter(factor for term in terms for factor in term if not factor.is_Number)
+    if max(counts.values(), default=0) < 2:
+        return total
+    ((shared, _),) = counts.most_common(1)
+    inside = (sp.Mul(*(f for f in term if f != shared)) for term in terms if shared in term)
+    outside = (sp.Mul(*term) for term in terms if shared not in term)
+    return shared * _nested(sp.Add(*inside)) + _nested(sp.Add(*outside))
 
 
-def specialiser(
-    rates: Sequence[sp.Expr],
-    time: sp.Symbol,
-    state: Sequence[sp.Symbol],
-    constants: Sequence[sp.Symbol],
-) -> Callable[..., Any]:
-    """Return a function that takes the constants, and returns the `rates` as a function (t, y)."""
-    lines, results = factorised(rates)
-    write, moving = _Printer({"fully_qualified_modules": False}).doprint, {time, *state}
-    once = [f"result = zeros({len(results)})", "slots = memoryview(result)"]
-    each_time = [f"{', '.join(map(str, state))}, _, _ = y.tolist()"]
+class Plan:
+    """The steps that lead to some `rates`, of whose symbols only the `moving` ones change.
 
-    roots: dict[sp.Expr, sp.Symbol] = {}
+    Attributes
+    ----------
+    once, each_time
+        The named parts that stay constant, and those that do not, in order.
+    results
+        The rates in terms of those names.
+    """
 
-    def hoisted(expr: sp.Expr) -> sp.Expr:
-        """Give a name to each part of `expr` that stays constant, and work it out once."""
-        if expr.is_Atom or not isinstance(expr, sp.Expr):
+    def __init__(self, rates: Sequence[sp.Expr], moving: Sequence[sp.Symbol]) -> None:
+        self.once: list[Line] = []
+        self.each_time: list[Line] = []
+        self._moving, self._roots = set(moving), dict[sp.Expr, sp.Symbol]()
+        lines, results = sp.cse(list(map(sp.sympify, rates)), optimizations="basic")
+        reciprocals: dict[sp.Symbol, sp.Expr] = {}  # dividing twice is quicker than naming 1/x
+        for name, written in lines:
+            value = written.xreplace(reciprocals)
+            if self._moving.isdisjoint(value.free_symbols):
+                self.once.append((name, value))
+            elif value.is_Pow and value.base.is_Symbol and value.exp == -1:
+                reciprocals[name] = value
+            else:
+                self.each_time.append((name, self._lean(value)))
+                self._moving.add(name)
+                if value.is_Pow and value.exp is sp.S.Half:
+                    self._roots[value.base] = name
+        self.results = [self._lean(result.xreplace(reciprocals)) for result in results]
+
+    def _lean(self, expr: sp.Expr) -> sp.Expr:
+        if expr.is_Atom:
             return expr
-        if moving.isdisjoint(expr.free_symbols):
-            once.append(f"{(name := sp.Symbol(f'fixed{len(once)}'))} = {write(expr)}")
+        if self._moving.isdisjoint(expr.free_symbols):
+            self.once.append((name := sp.Symbol(f"fixed{len(self.once)}"), expr))
             return name
-        if expr.is_Pow and abs(expr.exp) == sp.Rational(3, 2) and expr.base in roots:
-            return roots[expr.base] ** expr.exp.p  # a product is far quicker than a power
+        if expr.is_Pow and expr.base in self._roots and 2 * expr.exp in (3, -3):
+            # x·√x is far quicker than a general power.
+            return (expr.base * self._roots[expr.base]) ** sp.sign(expr.exp)
         if not (expr.is_Add or expr.is_Mul):
             return expr
-        fixed, rest = expr.as_independent(*moving, as_Add=expr.is_Add)
-        return expr.func(hoisted(fixed), *map(hoisted, expr.func.make_args(rest)))
+        fixed, rest = sp.sift(
+            expr.args, lambda part: self._moving.isdisjoint(part.free_symbols), binary=True
+        )
+        return _nested(expr.func(self._lean(expr.func(*fixed)), *map(self._lean, rest)))
 
-    for name, value in lines:
-        if moving.isdisjoint(value.free_symbols):
-            once.append(f"{name} = {write(value)}")
-        else:
-            each_time.append(f"{name} = {write(hoisted(value))}")
-            moving.add(name)
-            roots |= {value.base: name} if value.is_Pow and value.exp is sp.S.Half else {}
-    each_time.append(f"store(slots, 0, {', '.join(write(hoisted(value)) for value in results)})")
-    source = [
-        f"def specialise({', '.join(map(str, constants))}):",
-        *(f"    {line}" for line in once),
-        f"    def derivative({time}, y):",
-        *(f"        {line}" for line in each_time),
-        "        return result",
-        "    return derivative",
-    ]
-    names = dict(vars(math), zeros=np.zeros, store=Struct(f"{len(results)}d").pack_into)
-    exec("\n".join(source), names)  # every name in it was made by `Compiled`, none by a user
-    return names["specialise"]
+    def specialiser(self, arguments: Sequence[sp.Symbol]) -> Callable[..., Any]:
+        """Return a function from the constants to a function (t, y) for the rates.
+
+        The `arguments` are the time, the position, the speed, and then the constants.
+        """
+        write = _Printer({"fully_qualified_modules": False}).doprint
+        time, position, speed, *constants = arguments
+        source = [
+            f"def specialise({', '.join(map(str, constants))}):",
+            f"    result = zeros({len(self.results)})",
+            "    slots = memoryview(result)",
+            *(f"    {name} = {write(value)}" for name, value in self.once),
+            f"    def derivative({time}, y):",
+            f"        {position}, {speed}, _, _ = y.tolist()",
+            *(f"        {name} = {write(value)}" for name, value in self.each_time),
+            f"        store(slots, 0, {', '.join(map(write, self.results))})",
+            "        return result",
+            "    return derivative",
+        ]
+        names = dict(vars(math), zeros=np.zeros, store=Struct(f"{len(self.results)}d").pack_into)
+        exec("\n".join(source), names)  # every name in it was made by `Compiled`, none by a user
+        return names["specialise"]

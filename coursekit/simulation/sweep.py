@@ -186,7 +186,7 @@ def _together(
         return [row if np.ptp(row) else row[0] for row in rows]
 
     initial_state(model, cases[0][1], [np.ravel(value)[0] for value in constants(0.0)])
-    state = np.zeros((4, len(cases)))
+    state = np.zeros((4, count := len(cases)))
     state[:2] = [[begin.get(name, 0.0) for _, begin in cases] for name in names]
     rates = code.batch_rates(code.potential_moves(changing))
     path = np.empty((len(times), state.size))  # time first, as the solver gives it
@@ -198,9 +198,9 @@ def _together(
             now = constants(start)
 
             def derivative(time: float, flat: np.ndarray, now: list[Any] = now) -> np.ndarray:
-                result = np.empty((4, len(cases)))
+                result = np.empty((4, count))
                 result[0], result[1], result[2], result[3] = rates(
-                    time, *flat.reshape(4, -1)[:2], *now
+                    time, flat[:count], flat[count : 2 * count], *now
                 )
                 return result.ravel()
 
@@ -221,4 +221,4 @@ def _together(
                 return None
             state = solver.y.reshape(4, -1)
     path[-1] = state.ravel()
-    return path.T.reshape(4, len(cases), -1)
+    return path.T.reshape(4, count, -1)
