@@ -128,7 +128,8 @@ def force_arrows(run: Run, scene: Scene) -> Part:
         alike = [each for each in loads if isinstance(each[1].direction, int) == is_torque]
         largest = max((np.abs(value).max() for *_, value in alike), default=0.0) or 1.0
         for body, load, value in alike:
-            arrows += _arrow(run, _outline(scene, body), load, scene.unit, 1.3 * value / largest)
+            outline, strength = _outline(scene, body), 1.3 * value / largest
+            arrows += _arrow(run, outline, load, scene.unit, strength, load.kind == "spring")
     return arrows
 
 
@@ -143,7 +144,9 @@ def _vector(run: Run, vector: Vector) -> Any:
     return x + 1j * y
 
 
-def _arrow(run: Run, outline: Outline, load: Load, unit: float, strength: Any) -> Part:
+def _arrow(
+    run: Run, outline: Outline, load: Load, unit: float, strength: Any, on_spring: bool = False
+) -> Part:
     text, colour = f"${latex(load.size)}$", LOADS[load.kind]
     opacity = visibility(strength)
     if isinstance(load.direction, int):
@@ -164,7 +167,11 @@ def _arrow(run: Run, outline: Outline, load: Load, unit: float, strength: Any) -
     side = np.exp(1j * np.angle(away))
     if load.at is not None:  # a force on a rim runs along it, so its label leans outwards
         side = np.exp(1j * np.angle(side + 0.9 * np.exp(1j * np.angle(offset + away))))
-    caption = label(text, pair(point + away), pair(side), colour)
+    place = point + away
+    if on_spring:  # among the coils, a label would seem to have dots
+        side = np.where(np.abs(np.real(direction)) > 0.5, 1j, 1)
+        place = point + 0.5 * unit * np.exp(1j * np.angle(away)) + 0.22 * unit * side
+    caption = label(text, pair(place), pair(side), colour)
     return [*shaft, replace(caption[0], opacity=opacity)]
 
 

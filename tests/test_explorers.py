@@ -9,6 +9,7 @@ from PIL import Image
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
+from coursekit.explorers.still import Still
 
 
 @pytest.fixture
@@ -70,3 +71,15 @@ def test_a_run_saves_as_numbers_a_figure_and_a_gif_and_never_over_a_file(tmp_pat
         assert np.asarray(figure).std() > 0 and film.n_frames > 10
     with pytest.raises(ck.CoursekitError, match="exists"):
         ck.save(run, tmp_path / "run.csv")
+
+
+def test_a_still_is_framed_for_its_own_moment_and_a_gif_for_the_whole_motion():
+    times = np.linspace(0, 1, 13)
+    scene = ck.drawing.Scene(unit=1.0)
+    scene.add(ck.drawing.block((20 * times, 0), 1.0, 1.0))
+    still = Still(ck.explorers.View(times, scene, seconds=0.2))
+    left, right = still.figure.axes[0].get_xlim()
+    assert left < 20 * times[2] - 0.5 < 20 * times[2] + 0.5 < right < left + 2
+    still.gif()
+    left, right = still.figure.axes[0].get_xlim()
+    assert left < -0.5 < 20.5 < right

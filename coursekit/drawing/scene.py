@@ -65,6 +65,19 @@ def shifted(shapes: Iterable[Shape], offset: Any) -> Part:
     return [replace(shape, origin=shape.origin + offset) for shape in shapes]
 
 
+def frozen(shapes: Iterable[Shape], frame: int) -> Part:
+    """Return the shapes that show at one frame, as they stand then."""
+    still: Part = []
+    for shape in shapes:
+        now = {name: at_frame(getattr(shape, name), frame) for name in ("origin", "opacity")}
+        if isinstance(shape, Label):
+            still.append(replace(shape, side=at_frame(shape.side, frame), **now))
+        else:
+            points, angle = at_frame(shape.points, frame, 1), at_frame(shape.angle, frame)
+            still.append(replace(shape, points=points, angle=angle, **now))
+    return [shape for shape in still if shape.opacity > 0]
+
+
 def extent(shapes: Iterable[Shape]) -> tuple[float, float, float, float]:
     """Return (left, right, bottom, top) around the shapes, over all frames."""
     corners = []

@@ -15,7 +15,7 @@ from coursekit.drawing.palette import CURVES, DASHES, light
 from coursekit.explorers.view import Curve, Limits, Plot, plain
 
 SIZE = (4.4, 2.45)  # inches
-FRAME = (0.15, 0.2, 0.815, 0.66)  # left, bottom, width and height of the axes in the figure
+FRAME = (0.15, 0.2, 0.805, 0.66)  # left, bottom, width and height of the axes in the figure
 _INK = "#010203"  # stands for the page's text colour until the SVG is written
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from coursekit.drawing.painter import bare_figure, framed, paint
 from coursekit.drawing.palette import light
-from coursekit.drawing.scene import at_frame
+from coursekit.drawing.scene import Part, at_frame, frozen
 from coursekit.errors import CoursekitError
 from coursekit.explorers import axes
 from coursekit.explorers.view import View, plain
@@ -55,7 +55,12 @@ class Still:
             for curve, style in zip(plot.curves, axes.styles(plot), strict=True):
                 if np.size(curve.x) == len(view.t) > 1 and not (curve.dots or curve.guide):
                     self._cursors.append((ax.plot([], [], "o", c=light(style[0]))[0], curve))
-        self.seek(len(view.t) // 6)
+        frame = len(view.t) // 6
+        self._fit(frozen(self._shapes, frame))
+        self.seek(frame)
+
+    def _fit(self, shapes: Part) -> None:
+        self._box = framed(shapes, WIDTH * 72 / 13, SCENE_HEIGHT * 72 / 13) if shapes else None
 
     def _add_bars(self, place: tuple[float, float, float, float]) -> list[Any]:
         ax, bars = self.figure.add_axes(place), self.view.bars
@@ -73,10 +78,9 @@ class Still:
 
     def seek(self, frame: int) -> None:
         """Show one frame."""
-        if self._shapes:
+        if self._box:
             self._stage.clear()
-            box = framed(self._shapes, WIDTH * 72 / 13, SCENE_HEIGHT * 72 / 13)
-            paint(self._stage, self._shapes, box, frame, size=13)
+            paint(self._stage, self._shapes, self._box, frame, size=13)
         for text, line in zip(self._lines, self.view.readouts, strict=True):
             parts = [p if isinstance(p, str) else _number(at_frame(p, frame)) for p in line]
             text.set(
@@ -90,6 +94,7 @@ class Still:
 
     def gif(self) -> bytes:
         """Return one pass as a GIF, at 15 frames a second and no longer than 6 seconds."""
+        self._fit(self._shapes)  # room for the whole motion
         self.figure.set_dpi(80)
         canvas = FigureCanvasAgg(self.figure)
         moving = [self._stage, *self._lines, *(marker for marker, _ in self._cursors)]

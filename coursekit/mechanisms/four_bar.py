@@ -79,7 +79,7 @@ def _picture(v: Any) -> d.Scene:
         d.link(pin, coupler, 0.018),
     )
     scene.force(
-        d.torque_arrow((0, 0), 0.06, 2.6, v.tau, r"$\tau$"),
+        d.torque_arrow((0, 0), v.l_1 + 0.03, 2.9, v.tau, r"$\tau$"),
         d.force_arrow(coupler, (v.lambda_1, v.lambda_2), 0.08, r"$\lambda$"),
     )
     for number, start, stop, angle, radius in (

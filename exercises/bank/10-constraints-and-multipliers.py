@@ -18,7 +18,7 @@ from coursekit.checking import (
 from coursekit.modelling.notation import functions_of_time, t
 
 x, y, theta, alpha = functions_of_time("x y theta alpha")
-m, g, l, r, a, l_3, psi, tau_L = sp.symbols("m g l r a l_3 psi tau_L", positive=True)
+m, g, l, r, a, l_3, chi, tau_L = sp.symbols("m g l r a l_3 chi tau_L", positive=True)
 lam, u = sp.symbols("lambda u", real=True)
 x_dot, y_dot, x_ddot, y_ddot = x.diff(t), y.diff(t), x.diff(t, 2), y.diff(t, 2)
 
@@ -38,7 +38,7 @@ wire_multiplier = m * (g + wire_gamma) / steepness
 
 reach = sp.sqrt(x**2 + y**2)
 speed_squared = x_dot**2 + y_dot**2
-transmission = psi * sp.pi / 180
+transmission = chi * sp.pi / 180
 
 Numbers = Callable[..., np.ndarray]
 
@@ -236,12 +236,12 @@ QUESTIONS = [
         In a rock crusher the four-bar's rocker carries the jaw, and the rock resists it with the torque
         $\tau_L$ about its pivot. The machine moves slowly, so leave out the weight and inertia of
         every bar. How large is the force in the top pin at the transmission angle
-        $\psi = \theta_3 - \theta_2$ below?
+        $\chi = \theta_3 - \theta_2$ below?
         """,
         given=[
             ck.Parameter(tau_L, "N m", "load torque", 900.0),
             ck.Parameter(l_3, "m", "rocker length", 0.45),
-            ck.Parameter(psi, "deg", "transmission angle", 168.0),
+            ck.Parameter(chi, "deg", "transmission angle", 168.0),
         ],
         vary="tau_L l_3",
         reference=tau_L / (l_3 * sp.sin(transmission)),
