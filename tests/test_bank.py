@@ -18,6 +18,8 @@ from coursekit.checking import (
     bank,
 )
 from coursekit.checking.calling import call
+from coursekit.checking.symbolic import flat
+from coursekit.checking.working import judge_working
 from coursekit.classroom import wire
 from coursekit.classroom.sealed import Sealed, seal
 
@@ -131,6 +133,22 @@ def test_equivalent_rewrites_pass(question):
         answer = as_typed(answer, rng) if attempt % 2 else answer
         verdict = question.judge(answer)
         assert verdict.status == "correct", f"{answer}: {verdict.message}"
+
+
+@each(*SYMBOLIC)
+def test_the_right_answer_is_right_as_the_last_line_of_working(question):
+    if isinstance(question, EquationQuestion):
+        pages = [flat(question.reference)]
+    elif isinstance(question.reference, sp.Expr) and not question.reference.is_Matrix:
+        names = (sp.Symbol(name) for name in ("x", "F", "theta_ddot", "result"))
+        free = [name for name in names if name.name not in question.described]
+        pages = [[sp.Eq(name, question.reference, evaluate=False)] for name in free]
+    else:
+        pages = [[question.reference]]
+    for lines in pages:
+        verdict = judge_working(question, lines)
+        is_refused = "Working is checked only" in verdict.message
+        assert verdict.status == "correct" or is_refused, (lines, verdict.message)
 
 
 def test_single_term_mutations_fail_and_nine_in_ten_are_diagnosed():

@@ -358,6 +358,105 @@ def test_working_is_followed_line_by_line():
     assert judge_working(bank.find("crank-gain")[1], steps).line == 3
 
 
+@pytest.mark.parametrize(
+    ("exercise", "lines", "status", "line", "words"),
+    [
+        # A question's own condition is not in the machine's model.
+        ("mid-stroke-angle", ["x = l", "cos θ = r/(2l)"], "correct", None, "line 1 on trust"),
+        (
+            "mid-stroke-angle",
+            ["x = l", "cos θ = r/l"],
+            "incorrect",
+            None,
+            "taken on trust is wrong",
+        ),
+        (
+            "steady-output-acceleration",
+            ["v = f' θ̇", "0 = f' θ̈ + f'' θ̇^2", "θ̈ = -f'' θ̇^2/f'", "θ̈ = -f'' v^2/f'^3"],
+            "correct",
+            None,
+            "lines 1 and 2 on trust",
+        ),
+        (
+            "steady-output-acceleration",
+            ["v = f' θ̇", "0 = f' θ̈ + f'' θ̇^2", "θ̈ = f'' θ̇^2/f'", "θ̈ = f'' v^2/f'^3"],
+            "incorrect",
+            3,
+            "may also lie in lines 1 and 2",
+        ),
+        # Names of the student's own.
+        ("frequency-from-sag", ["k δ = m g", "k/m = g/δ", "ω = sqrt(g/δ)"], "correct", None, ""),
+        ("frequency-from-sag", ["k δ = m g", "k/m = δ/g"], "incorrect", 2, ""),
+        ("hoist-eom", ["J θ'' = τ - b θ' - T r", "m x'' = T + m g"], "incorrect", 2, "line 1"),
+        ("hoist-eom", ["m x'' = weight - m g"], "unreadable", 1, "symbol weight"),
+        ("lift-eom", ["m x'' = F_2 - m g", "M x'' = M g - F_1"], "incorrect", None, "Every line"),
+        ("lift-eom", ["m x'' = F_2 - m g", "M x'' = M g - F_2"], "incorrect", 2, ""),
+        # An approximation, and a constraint, are no mistakes.
+        ("crank-gain", ["x ≈ r cos θ + l"], "incorrect", None, "line 1 on trust"),
+        ("crank-gain", ["x = r cos θ + l", f"x' = {GAIN}"], "undecided", 1, "approximation"),
+        ("wire-equations", ["y = a x^2"], "incorrect", None, "line 1 on trust"),
+        ("crank-gain", [f"u_{i} r = l u_{i + 1}" for i in range(20)], "undecided", 12, "names"),
+    ],
+)
+def test_working_beyond_the_known_physics_is_trusted_and_held_to(
+    exercise, lines, status, line, words
+):
+    verdict = judge_working(bank.find(exercise)[1], lines)
+    assert (verdict.status, verdict.line) == (status, line), verdict.message
+    assert words in verdict.message
+
+
+BACK_FLANK = "J_1 θ_1'' = τ - ({0})/n; J_2 θ_2'' = {0}"
+CLAMPED = "J_m θ_m'' = τ - b θ_m' + τ_c - (k ({}) + b_j θ_m'/n)/n"
+SLEDGE = "(m + J/r^2) x'' = τ/r - m g sin α - (τ_c/r + μ m g cos α) sign(x')"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer"),
+    [
+        ("back-flank-equations", BACK_FLANK.format("-k (|ψ| - δ)")),
+        ("back-flank-equations", BACK_FLANK.format("k min(ψ + δ, 0)")),
+        ("joint-clamped-motor", CLAMPED.format("|θ_m/n| - δ")),
+        ("joint-clamped-motor", CLAMPED.format("ψ - δ")),
+        ("sledge-winch-eom", SLEDGE),
+        ("force-balance", "5 ms⁻²"),
+        ("force-balance", "5ms-2"),
+        ("first-number", "14.3 rads^-1"),
+        ("hoist-tension", "531 Newtons"),
+        ("clock-daily-loss", "44.4 seconds per day"),
+        ("wire-equations", "[m x'' = -2 a x λ, m y'' = λ - m g]"),
+        ("slider-loop-jacobian", "G = [−r sinθ, −l sinα, −1; r cosθ, −l cosα, 0]"),
+        ("read-a-block-diagram", "m x''(t) + c x'(t) + k x(t) = k u(t)"),
+    ],
+)
+def test_right_answers_in_the_forms_that_students_type(exercise, answer):
+    verdict = judge(exercise, answer)
+    assert verdict.status == "correct", verdict.message
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answer", "status", "words", "absent"),
+    [
+        ("first-demonstration", "m x'' = F - c x", "incorrect", "dots on x", "power"),
+        ("restitution-by-ear", "t_1/t_r", "incorrect", "", "power"),
+        ("geared-shaft-resonance", "sqrt(k/(J_1 + J_2))", "incorrect", "", "k = 0"),
+        ("geared-shaft-resonance", "ω^2 = k/(n^2 J_1) + k/J_2", "unreadable", "root", "units"),
+        ("steady-output-acceleration", "-f'' v θ̇/f'^2", "incorrect", "θ̇", "limiting"),
+        ("frequency-from-sag", "sqrt(9.81/δ)", "unreadable", "Write g", "power"),
+        ("damping-for-every-feed", "2 v (F_s - F_c)/v_s^2", "unreadable", "symbol v", "mean"),
+        ("conveyor-motor-sizing", "1.075 N m", "incorrect", "friction", "gearbox"),
+        ("door-closer-step", "h <= 3.48 ms", "unreadable", "limit", "Cannot find"),
+        ("offset-shortest-rod", "l >= r + a", "unreadable", "limit", "symbol"),
+        ("shunted-wagon-velocity", "0.66 m/s to the left", "unreadable", "sign", "'to'"),
+        ("two-sensor-stability-edge", {"k_p": "k"}, "unreadable", "list", "not a str"),
+    ],
+)
+def test_feedback_does_not_mislead(exercise, answer, status, words, absent):
+    verdict = judge(exercise, answer)
+    assert verdict.status == status, verdict.message
+    assert words in verdict.message and absent not in verdict.message, verdict.message
+
+
 def test_check_hint_and_solution_display(capsys):
     exercise = ck.exercise("hoist-eom")
     assert "damped drum" in capsys.readouterr().out

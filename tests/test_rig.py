@@ -11,7 +11,7 @@ from coursekit.checking import bank
 from coursekit.errors import ModelError
 from coursekit.rig import slow_reversal
 
-WRIST = ck.hidden_joint("wrist")
+WRIST = ck.hidden_joint("wrist 2894")
 TRUE = WRIST.reveal()
 UNITS = {"stiffness": "N m/rad", "damping": "N m s/rad", "gap": "rad", "friction": "N m"}
 
@@ -31,10 +31,17 @@ def assert_accepted(**values):
         assert verdict.status == "correct", f"{name} = {value}: {verdict.message}"
 
 
+def test_the_lessons_own_joint_answers_none_of_the_exercises():
+    elbow = ck.hidden_joint("elbow").reveal()
+    for name, key in zip(UNITS, ("k", "b_j", "delta", "tau_c"), strict=True):
+        verdict = bank.find(f"wrist-{name}")[1].judge((elbow[key], UNITS[name]))
+        assert verdict.status == "incorrect", name
+
+
 def test_a_name_fixes_the_hidden_values_and_the_repr_keeps_them_hidden():
-    assert TRUE == {"k": 817.0, "b_j": 1.81, "delta": 0.00792, "b": 0.000374, "tau_c": 0.0298}
-    assert ck.hidden_joint("Wrist").reveal() != TRUE
-    assert "817" not in repr(WRIST) and "synthetic" in repr(WRIST)
+    assert TRUE == {"k": 783.0, "b_j": 1.6, "delta": 0.00641, "b": 0.000411, "tau_c": 0.0301}
+    assert ck.hidden_joint("Wrist 2894").reveal() != TRUE
+    assert "783" not in repr(WRIST) and "synthetic" in repr(WRIST)
     assert "synthetic" in repr(WRIST.measure())
 
 

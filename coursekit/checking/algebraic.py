@@ -11,7 +11,7 @@ import sympy as sp
 
 from coursekit.checking.comparison import WHOLE, Comparison
 from coursekit.checking.consequences import consequences
-from coursekit.checking.diagnosis import ROUNDED, diagnose
+from coursekit.checking.diagnosis import ROUNDED, SQUARED, diagnose
 from coursekit.checking.domain import Domain, System, known_system
 from coursekit.checking.equivalence import (
     compare_equations,
@@ -73,7 +73,7 @@ class ExpressionQuestion(SymbolicQuestion):
 
     def _unnamed(self, answer: Any) -> Any:
         sides = answer.args if isinstance(answer, sp.Eq) else [answer]
-        sides = re.split("[=≈]+", answer) if isinstance(answer, str) else sides
+        sides = re.split("(?<![<>])[=≈]+", answer) if isinstance(answer, str) else sides
         return sides[0] if len(sides) == 2 and is_new_name(sides[1], self.vocabulary) else sides[-1]
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
@@ -109,6 +109,8 @@ class ExpressionQuestion(SymbolicQuestion):
         slip, message = diagnose(
             Comparison(entries[place], self.entries[place], domain, self.described, False)
         )
+        if message.startswith(SQUARED[1]) and re.search(r"(\^2|²|\*\*2)\s*=", str(answer)):
+            raise Unreadable("This is true of its square. Take the root to finish.", slip)
         if len(entries) > 1:
             row, column = divmod(place, self._shape[1])
             where = f"entry {place + 1}" if 1 in shape else f"row {row + 1}, column {column + 1}"

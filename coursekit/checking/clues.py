@@ -40,11 +40,18 @@ def _agrees_without(pair: Comparison, name: str) -> bool | None:
         misses = [abs(pair.ours(point) - target) for point, target in cases]
     except NoValue:
         return None
-    return (
-        all(miss <= 1e-9 * size for miss, size in zip(misses, sizes, strict=True))
-        if cases
-        else None
-    )
+    if not cases or not any([*sizes, *misses]):  # 0 = 0 shows nothing
+        return None
+    return all(miss <= 1e-9 * size for miss, size in zip(misses, sizes, strict=True))
+
+
+def leftover_rate(pair: Comparison) -> Finding | None:
+    """Point to a speed or an acceleration that should have been eliminated from an expression."""
+    extra = sorted(pair.theirs.names - pair.ours.names)
+    rates = [name for name in extra if time_order(pair.domain.leaves[name]) > 0]
+    if pair.is_equation or not rates:
+        return None
+    return "leftover-rate", f"This still holds {pair.called(rates[0])}. The answer does without it."
 
 
 def failing_limit(pair: Comparison) -> Finding | None:

@@ -1,6 +1,7 @@
 """Find the slip that turns the reference into a wrong answer, and say where it lies."""
 
 import math
+import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, product
@@ -9,7 +10,7 @@ from typing import Any
 import sympy as sp
 
 from coursekit.checking.arithmetic import COARSE, NoValue
-from coursekit.checking.clues import dimension_fault, failing_limit, last_clue
+from coursekit.checking.clues import dimension_fault, failing_limit, last_clue, leftover_rate
 from coursekit.checking.comparison import (
     MAX_TERMS,
     NUDGE,
@@ -53,6 +54,7 @@ def diagnose(pair: Comparison) -> tuple[str | None, str]:
             continue
     return (
         units
+        or leftover_rate(pair)
         or failing_limit(pair)
         or (None, f"This does not agree with the model. {last_clue(pair)}")
     )
@@ -137,7 +139,10 @@ def _powers(pair: Comparison, group: Group) -> dict[str, float] | None:
         pair.factor(group, i) / math.prod(point[name] ** power for name, power in powers.items())
         for i, (point, _) in enumerate(pair.samples)
     ]
-    return powers if len(powers) <= 2 and all(_close(rest, rests[0]) for rest in rests) else None
+    # One term times any number can pass for another, so two symbols must account for it alone.
+    is_whole = len(group) == len(pair.terms)
+    wanted = rests[0] if is_whole or len(powers) == 1 else 1
+    return powers if len(powers) <= 2 and all(_close(rest, wanted) for rest in rests) else None
 
 
 def _power(pair: Comparison) -> Finding | None:
@@ -146,7 +151,11 @@ def _power(pair: Comparison) -> Finding | None:
     if not found:
         return None
     group, powers = min(found, key=lambda each: (len(each[1]), len(each[0])))
-    return _powered(pair, [pair.terms[i] for i in group], list(powers))
+    terms = [pair.terms[i] for i in group]
+    stems = {re.sub("_d?dot$", "", name) for name in powers}
+    if sorted(powers.values()) == [-1, 1] and len(stems) == 1:
+        return "wrong-derivative", f"Count the dots on {pretty(stems.pop())} in each term."
+    return _powered(pair, terms, list(powers))
 
 
 def _ratio(pair: Comparison) -> Finding | None:

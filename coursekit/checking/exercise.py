@@ -44,6 +44,7 @@ class Exercise(ShownOnce):
         lines
             Equations or expressions, as a list or as one text with a line for each. A line such
             as "n = r_2/r_1" defines a new name, and one that starts with "=" continues the last.
+            Write an approximation with "≈".
         """
         return self._deliver(judge_working(self.question, lines))
 

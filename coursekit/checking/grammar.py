@@ -7,7 +7,8 @@ product = signed { ("*" | "/") signed | power }          a power alone is an imp
 signed  = ("+" | "-") signed | power
 power   = marked [ "^" signed ]
 marked  = atom { prime | dot | ".diff" arguments }
-atom    = number | name | function | "(" sum ")" | "[" sum { "," sum } "]" | "|" sum "|"
+atom    = number | name | function | "(" sum ")" | "[" row { ";" row } "]" | "|" sum "|"
+row     = sum { "," sum }
 """
 
 from collections.abc import Collection, Iterator
@@ -38,7 +39,10 @@ class Stretched(list[Chain]):
 
 def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
     """Yield the chains in `text`: left to right, then with c/2m as c/(2m) and sin ω t as sin(ωt)."""
-    stream = tokens(text, vocabulary)
+    stream = _without_times(tokens(text, vocabulary), vocabulary)
+    kinds = [token.kind for token in stream]
+    if kinds[0] == "[" and "=" in kinds and kinds.count("[") == 1 and kinds[-2] == "]":
+        stream = [*stream[1:-2], stream[-1]]  # a list of equations
     for token, following in pairwise(stream):
         if token.value is sp.E and following.kind != "^" and "e" not in vocabulary.table:
             raise vocabulary.unknown("e")
@@ -51,6 +55,17 @@ def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
                 with suppress(Unreadable):
                     chains = _Parser(stream, grouped, spaced).text()
                     yield Stretched(chains) if spaced else chains
+
+
+def _without_times(stream: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """Drop the "(t)" of an input such as u(t), where t itself has no place in the answer."""
+    kept: list[Token] = []
+    for token in stream:
+        kept.append(token)
+        is_call = [each.kind for each in kept[-4:]] == ["name", "(", "name", ")"]
+        if is_call and kept[-2].value == t and "t" not in vocabulary.table:
+            del kept[-3:]
+    return kept
 
 
 class _Parser:
@@ -71,7 +86,8 @@ class _Parser:
         return self.stream[self.at - 1]
 
     def stuck(self, wanted: str) -> Unreadable:
-        before = "".join(" " * (not k.tight) + k.text for k in self.stream[: self.at])[-24:].strip()
+        last = self.stream[max(self.at - 8, 0) : self.at]
+        before = "".join(" " * (not token.tight) + token.text[:24] for token in last).strip()
         found = self.next.text if self.next.kind == "end" else repr(self.next.text)
         return Unreadable(
             f"Expected {wanted} {f'after {before!r}' if before else 'first'}, but found {found}."
@@ -198,13 +214,20 @@ class _Parser:
         if not (opener := self.take(*_CLOSERS)):
             raise self.stuck("an opening bracket")
         bars, self.open_bars = self.open_bars, 0
+        rows = [self.row()]
+        while opener.kind == "[" and self.take(";"):
+            rows.append(self.row())
+        entries = rows[0] if len(rows) == 1 else [sp.Matrix(list(map(_scalar, r))) for r in rows]
+        if not self.take(_CLOSERS[opener.kind]):
+            raise self.stuck(f"a closing {_CLOSERS[opener.kind]}")
+        self.open_bars = bars
+        return entries
+
+    def row(self) -> list[Any]:
         entries: list[Any] = []
         while not entries or self.take(","):
             entries.append(self.sum())
             self.take("\n")
-        if not self.take(_CLOSERS[opener.kind]):
-            raise self.stuck(f"a closing {_CLOSERS[opener.kind]}")
-        self.open_bars = bars
         return entries
 
     def call(self, name: str) -> Any:
@@ -322,7 +345,8 @@ def _derivative(expr: Any, *variables: Any) -> sp.Expr:
     for variable in steps:
         if not expr.has(variable):
             raise Unreadable(
-                f"{expr!s:.40} does not change with {variable}, so it takes no prime or dot."
+                f"In this question {expr!s:.40} takes no prime or dot. "
+                f"The answer can be written without its change with {variable}."
             )
         expr = differentiate(expr, variable)
     return expr

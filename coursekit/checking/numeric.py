@@ -103,7 +103,10 @@ class NumberQuestion(Question):
                 f'{number:.6g} what? Add the unit, as in "2.5 m/s" or (speed, "m/s").',
                 "missing-unit",
             )
-        return convert(number, unit, wanted) if unit else number, _typeset(number, write_unit(unit))
+        value = convert(number, unit, wanted) if unit else number
+        if value is None and unit.get("day") == -1:  # a day's total, given as so much a day
+            value = convert(number, unit | {"day": 0}, wanted)
+        return value, _typeset(number, write_unit(unit))
 
     def _judge(self, answer: Any) -> Verdict:
         value, reading = self.read(answer)
@@ -112,8 +115,8 @@ class NumberQuestion(Question):
             return Verdict("incorrect", text, "dimension", reading)
         if self._near(value, self.value):
             return Verdict("correct", f"This is within {self.tolerance * 100:g}%.", reading=reading)
-        for mistake in self.mistakes:
-            foreseen = self.evaluate(mistake.answer)
+        outcomes = [(self.evaluate(mistake.answer), mistake) for mistake in self.mistakes]
+        for foreseen, mistake in sorted(outcomes, key=lambda outcome: abs(outcome[0] - value)):
             if self._near(value, foreseen) or (
                 value == float(f"{foreseen:.2g}") != float(f"{self.value:.2g}")
             ):

@@ -112,6 +112,8 @@ class SymbolicQuestion(Question):
             if verdict:
                 return verdict
         assert first is not None
+        if isinstance(answer, str) and re.search(r"\b9[.,]8", answer) and "g" in self.described:
+            raise Unreadable("Write g for the acceleration of gravity, and not its value.")
         return first
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
@@ -163,6 +165,10 @@ def read(answer: Any, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
                 raise vocabulary.unknown("t")
             yield chains
     elif isinstance(answer, dict):  # as sympy.solve returns
+        if any(isinstance(part, str) for pair in answer.items() for part in pair):
+            raise Unreadable(
+                "Give the entries as a list, in the order asked for, not a dictionary."
+            )
         yield [[_side(key, vocabulary), _side(value, vocabulary)] for key, value in answer.items()]
     elif isinstance(answer, list | tuple | set) and not any(
         isinstance(p, list | tuple) for p in answer

@@ -65,6 +65,8 @@ def tidy(text: str) -> str:
             f"Python turned a backslash in this into the character {control[0]!r}. "
             'Put an r before the opening quote, as in r"\\theta".'
         )
+    if re.search("[<>≤≥]", text):
+        raise Unreadable("Leave out the inequality. If a limit is asked for, give it alone.")
     text = re.sub(
         "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda m: f"^{m[0].translate(_RAISED)} ", text.translate(_SIGNS)
     )

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from numbers import Real
 from typing import Any
@@ -25,6 +26,7 @@ _SPELLINGS = {
     **{"Nm": "N m", "kNm": "kN m", "mNm": "mN m", "Nmm": "N mm", "Ncm": "N cm", "Ns": "N s"},
     **{"Nms": "N m s", "kgm": "kg m", "kgcm": "kg cm", "kgmm": "kg mm", "gcm": "g cm"},
     **{"rev": "turn", "revs": "turn", "RPM": "rpm", "hz": "Hz", "HZ": "Hz", "Kg": "kg"},
+    **{"Nsm": "N s m", "Nmrad": "N m rad", "Nmsrad": "N m s rad", "kmh": "km h"},
     **{"rads": "rad", "°": "deg", "%": "percent"},
 }
 _BASE = {"[length]": "m", "[mass]": "kg", "[time]": "s", "[current]": "A", "[temperature]": "K"}
@@ -44,6 +46,8 @@ def _registry() -> Any:
 def read_unit(text: str) -> Unit:
     """Read a unit such as "N m s/rad", "kg·m²" or "Nm". Pint only looks up single names."""
     text = re.sub(r"\^\s*[({](-?[\d.]+)[)}]", r"^\1", tidy(text)).replace(" per ", "/")
+    # As schools write them, ms⁻¹ and rads⁻¹ are neither milliseconds nor plurals.
+    text = re.sub(r"^([mck]?m|kgm?|rad|deg|rev)s(?=\s*\^?\s*-)", r"\1 s", text)
     unit: Counter[str] = Counter()
     signs, divide, at = [1], False, 0
     while at < len(text):
@@ -64,10 +68,13 @@ def read_unit(text: str) -> Unit:
 
 
 def _known(name: str) -> str:
-    try:
-        return str(_registry().get_name(name))
-    except Exception:  # Pint raises several kinds of error for a name that it does not know
-        raise Unreadable(f"The unit {name[:40]!r} is not one that the checker knows.") from None
+    if name in ("to", "left", "right", "upward", "upwards", "downward", "downwards"):
+        raise Unreadable("Give the direction by the sign of the number, and not in words.")
+    # Case tells mN from MN, so only a whole word, such as Newtons, may lose its capital.
+    for spelling in (name, *([name.lower()] if len(name) > 2 and name.istitle() else [])):
+        with suppress(Exception):  # Pint raises several kinds for a name that it does not know
+            return str(_registry().get_name(spelling))
+    raise Unreadable(f"The unit {name[:40]!r} is not one that the checker knows.")
 
 
 def _in_base_units(unit: Unit) -> tuple[float, Any]:
@@ -192,7 +199,8 @@ def _dimension(node: sp.Expr, units: Mapping[str, str | None], wanted: Any = Non
     if is_leaf(node):
         return _in_base_units(read_unit(units[name_of(node)] or ""))[1]
     pure = _in_base_units({})[1]
-    parts = [_dimension(arg, units) for arg in node.args if isinstance(arg, sp.Expr)]
+    inside = [piece.expr for piece in node.args] if node.is_Piecewise else node.args
+    parts = [_dimension(arg, units) for arg in inside if isinstance(arg, sp.Expr)]
     if node.is_Mul:
         return math.prod(parts, start=pure)
     if node.is_Pow and node.exp.is_Number:
@@ -203,7 +211,7 @@ def _dimension(node: sp.Expr, units: Mapping[str, str | None], wanted: Any = Non
             if found != usual:
                 raise _Misfit(term)
         return usual
-    if isinstance(node, sp.Abs | sp.Min | sp.Max):
+    if isinstance(node, sp.Abs | sp.Min | sp.Max | sp.Piecewise):
         return max(parts, key=len)
     if not isinstance(node, sp.sign | sp.atan2 | sp.Heaviside) and any(parts):
         raise _Misfit(node)

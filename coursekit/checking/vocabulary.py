@@ -96,6 +96,14 @@ def collapsed(name: str) -> Unreadable:
     )
 
 
+class UnknownSymbol(Unreadable):
+    """An answer uses a `name` that the question does not."""
+
+    def __init__(self, message: str, name: str) -> None:
+        super().__init__(message, "unknown-symbol")
+        self.name = name
+
+
 class Vocabulary:
     """A set of quantities. One that is a function brings its derivatives with it."""
 
@@ -149,10 +157,10 @@ class Vocabulary:
         tip = (
             f" For that speed write {name_of(speed)}."
             if speed is not None
-            else suggestion(name[:40], self.names)
+            else suggestion(name[:40], self.names if len(pretty(name)) > 1 else [])
         )
         message = f"The symbol {name[:40]} is not part of this question.{tip}"
-        return Unreadable(f"{message} {allowed}", "unknown-symbol")
+        return UnknownSymbol(f"{message} {allowed}", name)
 
     def adopt(self, expr: sp.Basic) -> sp.Basic:
         """Rewrite a student's SymPy object in these symbols, matching by name."""

@@ -64,7 +64,7 @@ class Closure:
         if all(dependent(self._bonds(x)[:, 3:], usual) for x in elsewhere):
             return f"The constraints are redundant: among {listed(rows)}, one follows from the others. Remove it."
         return (
-            f"The starting position is singular for {listed(rows)}, as at a toggle, so the "
+            f"The starting position is singular for {listed(rows)}, so the "
             "constraint forces have no single value. Start a little away from it."
         )
 

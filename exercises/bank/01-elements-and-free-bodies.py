@@ -427,6 +427,12 @@ QUESTIONS = [
                 "When the suspension pushes the body up, it must push the wheel down.",
             ),
             Mistake(
+                "third-law-on-body",
+                [wheel_law, sp.Eq(body_law.lhs, -body_law.rhs)],
+                "The suspension acts on the body and on the wheel in opposite directions. When it "
+                "is stretched, which way does it pull the body?",
+            ),
+            Mistake(
                 "no-reaction",
                 [sp.Eq(wheel_law.lhs, tyre), body_law],
                 "The suspension has two ends, and the lower one acts on the wheel.",

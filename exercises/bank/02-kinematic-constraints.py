@@ -251,7 +251,7 @@ QUESTIONS = [
         An oval cam holds its follower at the height $x = r - e\cos 2\theta$. The shaft's speed need
         not be constant. Find $\ddot x$ in terms of $\theta$, $\dot\theta$ and $\ddot\theta$.
         """,
-        symbols=[ANGLE, ck.Variable(r, "m", "mean height"), ck.Variable(e, "m", "half the lift")],
+        symbols=[ANGLE, ck.Variable(r, "m", "mean height"), ck.Variable(e, "m", "half lift")],
         reference=follower.diff(t, 2),
         mistakes=[
             Mistake(
@@ -289,7 +289,7 @@ QUESTIONS = [
         """,
         given=[
             ck.Parameter(r, "m", "mean height", 0.02),
-            ck.Parameter(e, "m", "half the lift", 0.004),
+            ck.Parameter(e, "m", "half lift", 0.004),
             ck.Parameter(g, "m/s^2", "gravity", 9.81),
         ],
         vary="e",

@@ -408,6 +408,11 @@ QUESTIONS = [
                 "The gearbox loses some of the power, and the motor must make that up.",
             ),
             Mistake(
+                "friction-left-out",
+                _belt_torque(belt_acceleration).subs(F, 0),
+                "The belt's friction resists all the time, also while the crate speeds up.",
+            ),
+            Mistake(
                 "efficiency-multiplied",
                 _belt_torque(belt_acceleration).subs(eta, 1 / eta),
                 "Your losses have lowered the torque. While the motor drives, they must raise it.",

@@ -464,6 +464,12 @@ QUESTIONS = [
                 "That is RK4's speed. Now subtract the true one.",
             ),
             Mistake(
+                "jump-at-the-end",
+                h * tau / (6 * J),
+                "That is the lesson's error, for a jump at the very end of the step. Here more "
+                "of the slopes see the torque, and so does the true flywheel.",
+            ),
+            Mistake(
                 "torque-all-along",
                 -h * tau / (6 * J),
                 "The true torque acts for only a part of the step.",

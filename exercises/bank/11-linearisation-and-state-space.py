@@ -79,6 +79,10 @@ def _hardening_spring(state: Any, u: float) -> np.ndarray:
     return np.array([state[1], u - 2 * state[1] - 4 * state[0] - 3 * state[0] ** 3])
 
 
+def _levitated_ball(state: Any, u: float) -> np.ndarray:
+    return np.array([state[1], 9.81 - (u / (1 + state[0])) ** 2])
+
+
 def _motor_and_pendulum(state: Any, u: float) -> np.ndarray:
     angle, speed, current = state
     return np.array([speed, 2 * current - 8 * np.sin(angle), u - 5 * current - 3 * speed])
@@ -296,6 +300,7 @@ QUESTIONS = [
             (_held_pendulum, np.array([np.pi, 0.0]), 0.0),
             (_held_pendulum, np.array([1.0, 0.0]), 9.81 * np.sin(1.0)),
             (_hardening_spring, np.array([2.0, 0.0]), 32.0),
+            (_levitated_ball, np.array([1.0, 0.0]), 2 * np.sqrt(9.81)),
             (_motor_and_pendulum, np.array([np.pi / 6, 0.0, 2.0]), 10.0),
         ],
         tolerance=1e-3,

@@ -107,6 +107,8 @@ QUESTIONS = [
             (0.0, 7.0, 3.0, 4.0, 2.0),
             (0.0, -5.0, 3.0, 4.0, 0.0),
             (0.5, -9.0, 3.0, 4.0, 0.0),
+            (0.0, 2.5, 1.5, 2.5, 4.0),
+            (-1e-12, 1.0, 1.5, 2.5, 4.0),
         ],
         mistakes=[
             Mistake(
@@ -425,7 +427,7 @@ QUESTIONS = [
             ck.Variable(tau, "N m", "motor torque"),
             ck.Variable(tau_c, "N m", "bearing's friction"),
         ],
-        assume=[alpha < sp.pi / 2],
+        assume=[alpha < sp.pi / 2, x.diff() > 0],
         reference=_sledge(SLEDGE_MASS, NET_PULL, RUBBING),
         mistakes=[
             Mistake(

@@ -187,6 +187,7 @@ QUESTIONS = [
             ck.Variable(tau, "N m", "motor torque"),
         ],
         shorthand={ck.Variable(psi, "rad", "lead"): lead},
+        assume=[lead < -delta],
         reference=_gear_laws(k * (lead + delta), -k * (lead + delta) / n),
         mistakes=[
             Mistake(

@@ -22,7 +22,7 @@ tau_j, k_p, epsilon, w = sp.symbols("tau_j k_p epsilon w", positive=True)
 STIFFNESS = ck.Variable(k, "N m/rad", "joint stiffness")
 HALF_GAP = ck.Variable(delta, "rad", "half gap")
 
-wrist = ck.hidden_joint("wrist")
+wrist = ck.hidden_joint("wrist 2894")
 TRUE, SHEET = wrist.reveal(), wrist.data_sheet
 # Wide enough for readings taken by hand from noisy data; tests/test_rig.py tries several methods.
 MEASURED = 0.09
@@ -59,7 +59,8 @@ QUESTIONS = [
         """,
         model=joint,
         symbols="theta_m J_m n k b_j delta b tau_c tau",
-        assume=[theta_m.diff(t) < 0],
+        shorthand={ck.Variable(sp.Function("psi")(t), "rad", "lead"): theta_m / n},
+        assume=[theta_m.diff(t) < 0, theta_m / n > joint.symbols("delta")],
         reference=_motor(),
         mistakes=[
             Mistake(
@@ -98,6 +99,7 @@ QUESTIONS = [
         cases=[
             (np.array([-90.0, -30.0, 40.0, 120.0]), np.array([-0.066, -0.034, 0.041, 0.079])),
             (np.array([20.0, 50.0, 110.0]), np.array([0.031, 0.040, 0.066])),
+            (np.array([-60.0, 2.0, 35.0, 80.0]), np.array([-0.041, -0.004, 0.029, 0.052])),
             (np.array([8.0, -3.0, -12.0, 5.0, -7.0]), np.array([2.1, -1.4, -2.9, 1.8, -2.0])),
         ],
         tolerance=1e-3,
@@ -194,7 +196,7 @@ QUESTIONS = [
         title="The wrist's stiffness",
         section="Free oscillation gives the stiffness",
         text="""
-        Choose an experiment on `ck.hidden_joint("wrist")`, and find its stiffness $k$, at the arm.
+        Choose an experiment on `ck.hidden_joint("wrist 2894")`, and find its stiffness $k$, at the arm.
         """,
         reference=TRUE["k"],
         unit="N m/rad",
@@ -323,7 +325,7 @@ QUESTIONS = [
             ),
             Option(
                 "Flexibility.",
-                "At this load the wind-up is nearly twice the half gap, and ten times friction's share.",
+                "At this load the wind-up is over twice the half gap, and ten times friction's share.",
                 correct=True,
             ),
             Option(
