@@ -358,6 +358,9 @@ def test_working_is_followed_line_by_line():
     assert judge_working(bank.find("crank-gain")[1], steps).line == 3
 
 
+MAST = ["V = m g l cos θ/2 + k θ^2/2", "L = m l^2 θ'^2/6 - V"]
+
+
 @pytest.mark.parametrize(
     ("exercise", "lines", "status", "line", "words"),
     [
@@ -391,6 +394,51 @@ def test_working_is_followed_line_by_line():
         ("hoist-eom", ["m x'' = weight - m g"], "unreadable", 1, "symbol weight"),
         ("lift-eom", ["m x'' = F_2 - m g", "M x'' = M g - F_1"], "incorrect", None, "Every line"),
         ("lift-eom", ["m x'' = F_2 - m g", "M x'' = M g - F_2"], "incorrect", 2, ""),
+        (
+            "lift-coasting-tension",
+            ["m a = T - m g", "a = (M - m) g/(J/r^2 + m + M)", "T = m (g + a)"],
+            "correct",
+            None,
+            "",
+        ),
+        # Lagrange's steps, with primes for speeds.
+        ("mast-eom", [*MAST, "∂L/∂θ = m g l sin θ/2 - k θ"], "incorrect", None, "Every line"),
+        ("mast-eom", [*MAST, "dL/dθ' = m l^2 θ'/6"], "incorrect", 3, "factor"),
+        (
+            "mast-eom",
+            [*MAST, "d/dt(∂L/∂θ̇) - ∂L/∂θ + b θ' = F l cos θ"],
+            "correct",
+            None,
+            "Every line",
+        ),
+        (
+            "gantry-lagrangian",
+            [
+                "x_2 = x + l sin θ",
+                "y_2 = -l cos θ",
+                "v^2 = x_2'^2 + y_2'^2",
+                "L = m_1 x'^2/2 + m_2 v^2/2 - m_2 g y_2",
+            ],
+            "correct",
+            None,
+            "",
+        ),
+        (
+            "wire-equations",
+            ["m x'' = -2 a x λ", "x'' = -2 a x λ/m", "m y'' = λ - m g", "y'' = λ/m - g"],
+            "correct",
+            None,
+            "",
+        ),
+        # The right value under a name that means something else is no answer.
+        (
+            "crane-sway-shape",
+            ["(m_1 + m_2) x + m_2 l θ = 0", "θ/x = -m_2 l/(m_1 + m_2)"],
+            "incorrect",
+            2,
+            "",
+        ),
+        ("wire-equations", ["y = a x^2", "m x'' = 2 a x λ"], "incorrect", 2, "sign"),
         # An approximation, and a constraint, are no mistakes.
         ("crank-gain", ["x ≈ r cos θ + l"], "incorrect", None, "line 1 on trust"),
         ("crank-gain", ["x = r cos θ + l", f"x' = {GAIN}"], "undecided", 1, "approximation"),
@@ -404,6 +452,22 @@ def test_working_beyond_the_known_physics_is_trusted_and_held_to(
     verdict = judge_working(bank.find(exercise)[1], lines)
     assert (verdict.status, verdict.line) == (status, line), verdict.message
     assert words in verdict.message
+
+
+def test_random_working_gets_a_verdict():
+    rng = random.Random(11)
+    names = ["x", "θ", "r", "m", "T", "a", "L", "x'", "θ''", "dL/dθ", "sqrt(a)", "sin θ", "0", "2"]
+
+    def side():
+        return " ".join(rng.choice(["+", "-", "*", "/"]) + rng.choice(names) for _ in range(2))[1:]
+
+    for exercise in ("hoist-eom", "crank-gain", "wire-equations", "frequency-from-sag"):
+        question = bank.find(exercise)[1]
+        assert judge_working(question, ["", " "]).status == "unattempted"
+        for _ in range(10):
+            lines = [f"{rng.choice([*names, side()])} = {side()}" for _ in range(4)]
+            verdict = judge_working(question, lines)
+            assert verdict.status != "correct" and verdict.message, lines
 
 
 BACK_FLANK = "J_1 θ_1'' = τ - ({0})/n; J_2 θ_2'' = {0}"

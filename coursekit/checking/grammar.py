@@ -23,8 +23,8 @@ from coursekit.checking.arithmetic import NoValue
 from coursekit.checking.formula import MAX_POWER, Formula, OutOfReach, audit
 from coursekit.checking.tokens import FUNCTIONS, Token, tokens
 from coursekit.checking.verdict import Undecided, Unreadable
-from coursekit.checking.vocabulary import Vocabulary, differentiate
-from coursekit.modelling.notation import is_leaf, leaves, t, time_order
+from coursekit.checking.vocabulary import Vocabulary, differentiate, pretty
+from coursekit.modelling.notation import is_leaf, leaves, name_of, t, time_order
 
 MAX_NESTING, MAX_STACKED = 25, 6
 Chain = list[Any]  # the sides of a = b = c; a side is an expression or a matrix
@@ -47,13 +47,13 @@ def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
         if token.value is sp.E and following.kind != "^" and "e" not in vocabulary.table:
             raise vocabulary.unknown("e")
     for spaced in (False, True):
-        parser = _Parser(stream, (), spaced)
+        parser = _Parser(stream, vocabulary, (), spaced)
         plain = parser.text()
         yield from () if spaced else [plain]
         for count in range(len(doubtful := parser.doubtful[:4]), 0, -1):
             for grouped in combinations(doubtful, count):
                 with suppress(Unreadable):
-                    chains = _Parser(stream, grouped, spaced).text()
+                    chains = _Parser(stream, vocabulary, grouped, spaced).text()
                     yield Stretched(chains) if spaced else chains
 
 
@@ -69,7 +69,10 @@ def _without_times(stream: list[Token], vocabulary: Vocabulary) -> list[Token]:
 
 
 class _Parser:
-    def __init__(self, stream: list[Token], grouped: Collection[int], spaced: bool) -> None:
+    def __init__(
+        self, stream: list[Token], vocabulary: Vocabulary, grouped: Collection[int], spaced: bool
+    ) -> None:
+        self.vocabulary = vocabulary
         self.stream, self.at, self.depth, self.open_bars = stream, 0, 0, 0
         self.grouped = grouped  # where a divisor or an argument takes in the product after it
         self.spaced = spaced  # whether a divisor does so across spaces
@@ -244,7 +247,7 @@ class _Parser:
         if name == "Matrix":
             return arguments[0]
         if name in ("diff", "Derivative"):
-            return _derivative(*arguments)
+            return self.slope(*arguments)
         pairs = ("Eq", "Rational", "atan2", "arctan2", "min", "Min", "max", "Max")
         if len(arguments) != (wanted := 2 if name in pairs else 1):
             raise Unreadable(f"{name} takes {wanted} argument{'s' * (wanted > 1)}.")
@@ -256,6 +259,16 @@ class _Parser:
         if name == "sqrt":
             return _raised(arguments[0], exponent / 2)
         return _raised(_applied(FUNCTIONS[name], *arguments), exponent)
+
+    def slope(self, expr: Any, *variables: Any) -> sp.Expr:
+        """Return a derivative, looking inside a defined name that hides the variable."""
+        if variables and is_leaf(variable := variables[0]) and not _scalar(expr).has(variable):
+            meaning = self.vocabulary.written_out(expr)
+            if meaning.has(variable):
+                return _derivative(meaning, *variables)
+            if meaning != expr and meaning.has(t):  # a coordinate that a Lagrangian lacks
+                return sp.S.Zero
+        return _derivative(expr, *variables)
 
     def nested(self, rule: Any) -> Any:
         self.depth += 1
@@ -344,9 +357,10 @@ def _derivative(expr: Any, *variables: Any) -> sp.Expr:
         raise Undecided("Derivatives of so high an order are not checked.")
     for variable in steps:
         if not expr.has(variable):
+            name = pretty(name_of(expr))[:40]
             raise Unreadable(
-                f"In this question {expr!s:.40} takes no prime or dot. "
-                f"The answer can be written without its change with {variable}."
+                f"In this question {name} takes no prime or dot. "
+                f"The answer can be written without its change with {pretty(name_of(variable))}."
             )
         expr = differentiate(expr, variable)
     return expr

@@ -6,14 +6,13 @@ tension that the student has named. Such a line cannot be checked, but later one
 """
 
 from functools import cached_property
-from itertools import permutations, product
+from itertools import islice, permutations, product
 
 import sympy as sp
 
 from coursekit.checking.algebraic import EquationQuestion
 from coursekit.checking.domain import System
 from coursekit.checking.equivalence import follows, same_value
-from coursekit.checking.formula import audit
 from coursekit.checking.symbolic import SymbolicQuestion, write_out
 from coursekit.checking.verdict import Undecided
 from coursekit.modelling.mechanism import Mechanism
@@ -21,6 +20,7 @@ from coursekit.modelling.notation import leaves, name_of, t, time_order
 
 Swaps = dict[sp.Expr, sp.Expr]
 MAX_NEW = 12  # names, and also trusted lines
+MAX_SIZE = 800  # nodes, once the trusted lines are written out; each may double the size
 
 
 class Premises:
@@ -45,6 +45,7 @@ class Premises:
         self._motion: list[sp.Expr] = []
         self._dropped: Swaps = {}  # parameters that this question leaves out of the machine
         self._trusted: list[sp.Expr] = []
+        self._solutions: dict[tuple[sp.Expr, ...], list[Swaps]] = {}  # of those, for each drawing
         model = question.model
         # A symbol that the model lacks means that the question is about a changed machine.
         if (
@@ -82,8 +83,9 @@ class Premises:
         if len(self.invented) == MAX_NEW:
             raise Undecided(f"More than {MAX_NEW} new names are too many to follow.")
         known = {p.name: p.symbol for p in getattr(self.question.model, "parameters", ())}
-        symbol = t if name == "t" else known.get(name) or sp.Function(name)(t)
-        self._dropped.pop(symbol, None)
+        symbol = t if name == "t" else known.get(name) or sp.Function(name, positive=True)(t)
+        if self._dropped.pop(symbol, None) is not None:
+            self._solutions.clear()
         self.symbols.append(symbol)
         self.invented.add(symbol)
 
@@ -96,15 +98,18 @@ class Premises:
             and all(self._follows(residual, {}) for residual in self.question.residuals)
         )
 
-    def holds(self, residual: sp.Expr) -> bool:
-        """Tell whether `residual` must be zero. A force stays as it is first drawn."""
+    def is_own(self, expr: sp.Expr) -> bool:
+        """Tell whether `expr` uses only the symbols that an answer may."""
         question = self.question
         own = {*question.described, *map(name_of, question.vocabulary.table.values())}
-        is_own = set(map(name_of, leaves(residual))) <= own - {v.name for v in question.shorthand}
+        return set(map(name_of, leaves(expr))) <= own - {v.name for v in question.shorthand}
+
+    def holds(self, residual: sp.Expr) -> bool:
+        """Tell whether `residual` must be zero. A force stays as it is first drawn."""
 
         def stands(drawing: Swaps) -> bool:
-            if isinstance(question, EquationQuestion) and is_own:
-                return self._is_zero(residual.xreplace(drawing), question.residuals)
+            if isinstance(self.question, EquationQuestion) and self.is_own(residual):
+                return self._is_zero(residual.xreplace(drawing), self.question.residuals)
             return self._follows(residual, drawing)
 
         standing = list(filter(stands, self.drawings))
@@ -119,25 +124,36 @@ class Premises:
             self._trusted.append(residual)
         return is_free
 
-    def reduced(
-        self, expr: sp.Expr, drawing: Swaps | None = None, trusting: bool = True
-    ) -> sp.Expr:
+    def fixes(self, expr: sp.Expr) -> bool:
+        """Tell whether the trusted lines have any bearing on `expr`."""
+        return bool(self.reduced(expr) != self._on_machine(expr.xreplace(self.drawings[0])))
+
+    def reduced(self, expr: sp.Expr, drawing: Swaps | None = None) -> sp.Expr:
         """Write out in `expr` all that the facts and the trusted lines determine."""
         drawing = self.drawings[0] if drawing is None else drawing
-        lines = self._trusted if trusting else []
-        expr, *lines = (self._on_machine(each.xreplace(drawing)) for each in [expr, *lines])
-        while lines:
-            solved = self._solved(lines.pop(0))
-            expr, *lines = (_replaced(each, solved) for each in [expr, *lines])
-            audit(sp.Tuple(expr, *lines))  # each substitution may double the size
-        return expr
+        solutions = self._solutions.setdefault(tuple(drawing.values()), [])
+        for line in self._trusted[len(solutions) :]:
+            solutions.append(
+                self._solved(_applied(self._on_machine(line.xreplace(drawing)), solutions))
+            )
+        return _applied(self._on_machine(expr.xreplace(drawing)), solutions)
+
+    def without_invented(self, expr: sp.Expr) -> sp.Expr:
+        """Return `expr` with none of the student's own names, if they all cancel."""
+        reduced = self.reduced(expr)
+        left = sorted(filter(self._is_invented, leaves(reduced)), key=str)
+        filled = _replaced(reduced, {leaf: sp.Integer(i) for i, leaf in enumerate(left, start=2)})
+        return filled if self._is_zero(reduced - filled, []) else expr
+
+    def _is_invented(self, leaf: sp.Expr) -> bool:
+        return getattr(leaf, "expr", leaf) in self.invented
 
     def _on_machine(self, expr: sp.Expr) -> sp.Expr:
         return write_out(expr, self.facts).xreplace(self._dropped)
 
     def _open(self, expr: sp.Expr) -> list[sp.Expr]:
         """Return the quantities in `expr` that a line is free to fix, the student's own first."""
-        own = {leaf for leaf in leaves(expr) if getattr(leaf, "expr", leaf) in self.invented}
+        own = set(filter(self._is_invented, leaves(expr)))
         others = set()
         if not isinstance(self.question, EquationQuestion):
             answer = map(self._on_machine, self.question.own(self.question.reference))
@@ -163,6 +179,15 @@ class Premises:
         if equations and (system := System(equations, domain)).unknowns:
             return follows(residual, system, strict=not self.invented)
         return same_value(residual, sp.S.Zero, domain, strict=not self.invented)
+
+
+def _applied(expr: sp.Expr, solutions: list[Swaps]) -> sp.Expr:
+    for values in solutions:
+        if not values.keys().isdisjoint(leaves(expr)):
+            expr = _replaced(expr, values)
+            if next(islice(sp.preorder_traversal(expr), MAX_SIZE, None), None) is not None:
+                raise Undecided("With the lines before it written out, it is too long.")
+    return expr
 
 
 def _replaced(expr: sp.Expr, values: Swaps) -> sp.Expr:

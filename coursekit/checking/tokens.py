@@ -110,7 +110,7 @@ def _leibniz(text: str) -> str:
     text = re.sub(
         rf"(?<![\w^])d\s*\^?2\s*({_NAME})\s*/\s*d({_NAME})\s*\^?2", r" diff(\1, \2, 2)", text
     )
-    return re.sub(rf"(?<![\w^])d({_NAME})\s*/\s*d({_NAME})\b", r" diff(\1, \2)", text)
+    return re.sub(rf"(?<![\w^])d({_NAME})\s*/\s*d({_NAME}\b['\u0307]?)", r" diff(\1, \2)", text)
 
 
 def _number(text: str) -> sp.Expr:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -105,9 +105,15 @@ class UnknownSymbol(Unreadable):
 
 
 class Vocabulary:
-    """A set of quantities. One that is a function brings its derivatives with it."""
+    """A set of quantities. One that is a function brings its derivatives with it.
 
-    def __init__(self, symbols: Iterable[sp.Expr]) -> None:
+    Where some names stand for expressions, `written_out` replaces them, as ∂L/∂θ needs.
+    """
+
+    def __init__(
+        self, symbols: Iterable[sp.Expr], written_out: Callable[[Any], Any] = lambda expr: expr
+    ) -> None:
+        self.written_out = written_out
         self.symbols = list(dict.fromkeys(symbols))
         self.table: dict[str, sp.Expr] = {}
         for symbol in self.symbols:

@@ -24,7 +24,7 @@ x_dot, y_dot, x_ddot, y_ddot = x.diff(t), y.diff(t), x.diff(t, 2), y.diff(t, 2)
 
 X, Y = ck.Variable(x, "m", "position to the right"), ck.Variable(y, "m", "height")
 MASS, GRAVITY = ck.Variable(m, "kg", "mass"), ck.Variable(g, "m/s^2", "gravity")
-SHAPE = ck.Variable(a, "1/m", "the wire's coefficient")
+SHAPE = ck.Variable(a, "1/m", "wire's coefficient")
 
 closure = sp.Matrix(
     [r * sp.cos(theta) + l * sp.cos(alpha) - x, r * sp.sin(theta) - l * sp.sin(alpha)]
