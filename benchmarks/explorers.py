@@ -69,18 +69,24 @@ def recompute(name: str) -> float:
     return median(seconds(partial(setattr, slider, "value", value)) for value in values)
 
 
+def measured(lab: Any) -> tuple[float, float, float]:
+    """Return the explorer's frame rate, its time to repaint, and that of `interact`."""
+    with lab.open(lab.write("ours.ipynb", OURS)) as page:
+        run_all(page)
+        in_view(page)
+        rate = page.evaluate(FRAMES)
+        ours = repaint(page, ".ck-bars > span")
+    with lab.open(lab.write("interact.ipynb", INTERACT)) as page:
+        run_all(page)
+        page.wait_for_selector(".jp-OutputArea img")
+        return rate, ours, repaint(page, ".jp-OutputArea img")
+
+
 def rows() -> Iterator[Row]:
     """Yield the results."""
     with TemporaryDirectory() as folder, running_lab(Path(folder, "workspace")) as lab:
-        with lab.open(lab.write("ours.ipynb", OURS)) as page:
-            run_all(page)
-            in_view(page)
-            rate = page.evaluate(FRAMES)
-            ours = repaint(page, ".ck-bars > span")
-        with lab.open(lab.write("interact.ipynb", INTERACT)) as page:
-            run_all(page)
-            page.wait_for_selector(".jp-OutputArea img")
-            theirs = repaint(page, ".jp-OutputArea img")
+        rounds = [measured(lab) for _ in range(5)]
+    rate, ours, theirs = map(median, zip(*rounds, strict=True))
     yield faster(
         "slider to repaint in JupyterLab, while playing", ours, "`interact`, same figure", theirs, 4
     )
