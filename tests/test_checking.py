@@ -511,6 +511,7 @@ def test_right_answers_in_the_forms_that_students_type(exercise, answer):
         ("conveyor-motor-sizing", "1.075 N m", "incorrect", "friction", "gearbox"),
         ("door-closer-step", "h <= 3.48 ms", "unreadable", "limit", "Cannot find"),
         ("offset-shortest-rod", "l >= r + a", "unreadable", "limit", "symbol"),
+        ("hoist-tension", "531 N/day", "incorrect", "not a unit", "within"),
         ("shunted-wagon-velocity", "0.66 m/s to the left", "unreadable", "sign", "'to'"),
         ("two-sensor-stability-edge", {"k_p": "k"}, "unreadable", "list", "not a str"),
     ],

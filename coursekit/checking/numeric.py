@@ -55,6 +55,8 @@ class NumberQuestion(Question):
     vary
         The names of the given values that each student's variant may change, by up to a fifth.
         One given as an int stays whole. Once released, neither these nor their values change.
+    per
+        For a total over one period, Pint's name of that period: "day" lets 44 s pass as 44 s/day.
     tolerance
         The relative error allowed. For the other fields see `Question`.
     """
@@ -63,6 +65,7 @@ class NumberQuestion(Question):
     unit: str
     given: Sequence[Parameter] = ()
     vary: str = ""
+    per: str = ""
     tolerance: float = 0.01
 
     def variant(self, student: str) -> "NumberQuestion":
@@ -104,8 +107,8 @@ class NumberQuestion(Question):
                 "missing-unit",
             )
         value = convert(number, unit, wanted) if unit else number
-        if value is None and unit.get("day") == -1:  # a day's total, given as so much a day
-            value = convert(number, unit | {"day": 0}, wanted)
+        if value is None and unit.get(self.per) == -1:
+            value = convert(number, unit | {self.per: 0}, wanted)
         return value, _typeset(number, write_unit(unit))
 
     def _judge(self, answer: Any) -> Verdict:
