@@ -39,7 +39,7 @@ class Stretched(list[Chain]):
 
 def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
     """Yield the chains in `text`: left to right, then with c/2m as c/(2m) and sin ω t as sin(ωt)."""
-    stream = _without_times(tokens(text, vocabulary), vocabulary)
+    stream = tokens(text, vocabulary)
     kinds = [token.kind for token in stream]
     if kinds[0] == "[" and "=" in kinds and kinds.count("[") == 1 and kinds[-2] == "]":
         stream = [*stream[1:-2], stream[-1]]  # a list of equations
@@ -55,17 +55,6 @@ def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
                 with suppress(Unreadable):
                     chains = _Parser(stream, vocabulary, grouped, spaced).text()
                     yield Stretched(chains) if spaced else chains
-
-
-def _without_times(stream: list[Token], vocabulary: Vocabulary) -> list[Token]:
-    """Drop the "(t)" of an input such as u(t), where t itself has no place in the answer."""
-    kept: list[Token] = []
-    for token in stream:
-        kept.append(token)
-        is_call = [each.kind for each in kept[-4:]] == ["name", "(", "name", ")"]
-        if is_call and kept[-2].value == t and "t" not in vocabulary.table:
-            del kept[-3:]
-    return kept
 
 
 class _Parser:
@@ -188,7 +177,8 @@ class _Parser:
             return
         named = quantity.expr if isinstance(quantity, sp.Derivative) else quantity
         moves = isinstance(named, AppliedUndef) or named.name in ("tau", "F")
-        if ahead[1].value in named.args or (ahead[1].value == t and moves):
+        is_timeless = "t" not in self.vocabulary.table  # so u(t) cannot be a product
+        if ahead[1].value in named.args or (ahead[1].value == t and (moves or is_timeless)):
             self.at += 3
 
     def atom(self) -> Any:

@@ -215,9 +215,10 @@ class Page:
         question, premises = self.question, self.premises
         if not isinstance(question, EquationQuestion):
             return [self._in_given_symbols(self._history[-1][-1])]
-        ends = [self._in_given_symbols(sides[0] - sides[-1]) for sides in self._history]
+        residuals = [sides[0] - sides[-1] for sides in self._history]
         if len(question.residuals) == 1:
-            return ends[-1:]
+            return [self._in_given_symbols(residuals[-1])]
+        ends = list(map(self._in_given_symbols, residuals))
         # Each equation of a system may have been finished before the next was begun.
         true = [end for end in ends if end != 0 and premises.is_own(end) and premises.holds(end)]
         return true if ends[-1] in true else ends[-len(question.residuals) :]

@@ -308,10 +308,15 @@ class Model:
         if missing := [name for name, value in chosen.items() if value is None]:
             example = ", ".join(f'"{name}": 1.0' for name in missing)
             raise ModelError(f"No value for {', '.join(missing)}. Add values={{{example}}}.")
-        return self._checked(chosen, self.parameters)
+        return self._checked(chosen, self.parameters, self.requirements)
 
-    def _checked(self, chosen: dict[str, Any], unchecked: Sequence[Parameter]) -> dict[str, Value]:
-        """Check these parameters' values in place, and then the requirements on them."""
+    def _checked(
+        self,
+        chosen: dict[str, Any],
+        unchecked: Iterable[Parameter],
+        requirements: Iterable[Requirement],
+    ) -> dict[str, Value]:
+        """Check these parameters' values in place, and then these requirements."""
         for p in unchecked:
             if isinstance(chosen[p.name], sp.Basic) or not callable(chosen[p.name]):
                 chosen[p.name] = p.checked(chosen[p.name])
@@ -320,10 +325,8 @@ class Model:
                     f"{p.name} sets the inertia or the geometry, so it must be a constant. If it "
                     "really changes, write it as an expression in t in Model.from_energy."
                 )
-        names = {p.name for p in unchecked}
-        for requirement in self.requirements:
-            if not names.isdisjoint(requirement.names):
-                requirement.check(chosen)
+        for requirement in requirements:
+            requirement.check(chosen)
         return chosen
 
     @cached_property

@@ -86,10 +86,11 @@ def sweep(
     start = by_name(initial, "initial", "position or speed", list(model.variables))
     swept = [p for p in model.parameters if p.name in axes]
     common = model.resolve(fixed | {p.name: axes[p.name][0] for p in swept})
+    affected = [each for each in model.requirements if not axes.keys().isdisjoint(each.names)]
     cases = []
     for combination in product(*axes.values()):
         case = dict(zip(axes, combination, strict=True))
-        chosen = model._checked(common | {p.name: case.pop(p.name) for p in swept}, swept)
+        chosen = model._checked(common | {p.name: case.pop(p.name) for p in swept}, swept, affected)
         cases.append((chosen, start | case))
 
     paths, inputs = [], []
