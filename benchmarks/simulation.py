@@ -11,7 +11,7 @@ from scipy.integrate import odeint, solve_ivp
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
-from benchmarks.timing import Row, at_most, faster, shown, side_by_side, warm
+from benchmarks.timing import Row, at_most, faster, shown, side_by_side
 
 CRANK = ck.mechanisms.crank_slider()
 START = {"theta": 0.5}
@@ -84,8 +84,9 @@ def error(state: Any) -> float:
 
 
 def loosest(run: Callable[..., Any]) -> Callable[[], Any]:
-    """Return the run at the loosest power of ten that keeps its error under 1e-7."""
-    rtol = next(10.0**-n for n in range(6, 14) if error(run(rtol=10.0**-n)) < 1e-7)
+    """Return the run at the loosest tolerance, of ten a decade, that is as accurate as ours."""
+    allowed = error(ours())
+    rtol = next(rtol for rtol in np.logspace(-6, -13, 71) if error(run(rtol=rtol)) <= allowed)
     return partial(run, rtol=rtol)
 
 
@@ -117,8 +118,7 @@ def rows() -> Iterator[Row]:
         "PyDy with Cython, its default arguments": (loosest(with_pydy(arrays=False)), 3),
         "PyDy with Cython, tuned with arrays": (loosest(with_pydy(arrays=True)), 3),
     }
-    rivals = map(warm, [ours, *(run for run, _ in peers.values())])
-    time, *others = (each / 5 for each in side_by_side(*rivals, rounds=11))
+    time, *others = side_by_side(ours, *(run for run, _ in peers.values()), rounds=11, calls=5)
     work = f"`simulate` at default settings (error {error(ours()):.0e})"
     for (name, (run, target)), theirs in zip(peers.items(), others, strict=True):
         yield faster(work, time, f"{name} (error {error(run()):.0e})", theirs, target)

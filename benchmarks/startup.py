@@ -56,8 +56,9 @@ def rows() -> Iterator[Row]:
                 until_shown(lab, LESSON, ".ck-clock:not(:empty)"),
                 until_shown(lab, plain, ".jp-OutputArea-output"),
             )
-            for _ in range(5)
+            for _ in range(15)
         ]
     ours, theirs = map(median, zip(*pairs, strict=True))
+    ratio = median(a / b for a, b in pairs)  # the machine's speed drifts less within a pair
     work = "lesson 07, from a fresh kernel to its explorer"
-    yield at_most(work, shown(ours), f"the same imports there: {shown(theirs)}", ours / theirs, 1.5)
+    yield at_most(work, shown(ours), f"the same imports there: {shown(theirs)}", ratio, 1.5)

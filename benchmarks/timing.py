@@ -14,20 +14,16 @@ def seconds(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
-def side_by_side(*rivals: Callable[[], object], rounds: int) -> list[float]:
-    """Return each rival's median time, after a round to warm up."""
-    times = [[seconds(rival) for rival in rivals] for _ in range(rounds + 1)]
+def side_by_side(*rivals: Callable[[], object], rounds: int, calls: int = 1) -> list[float]:
+    """Return each rival's median time, after a round to warm up.
+
+    Short work needs several `calls` a turn, since its rival has just emptied the processor's caches.
+    """
+    times = [
+        [median(seconds(rival) for _ in range(calls)) for rival in rivals]
+        for _ in range(rounds + 1)
+    ]
     return [median(column) for column in zip(*times[1:], strict=True)]
-
-
-def warm(work: Callable[[], object]) -> Callable[[], None]:
-    """Return five calls in a row: a rival that ran just before has emptied the processor's caches."""
-
-    def five_times() -> None:
-        for _ in range(5):
-            work()
-
-    return five_times
 
 
 def shown(time: float) -> str:

@@ -65,7 +65,7 @@ def consequences(
                 max_steps=MAX_STEPS,
             )
             break
-        except (CoursekitError, NameError, NotImplementedError):
+        except CoursekitError:
             continue
     else:
         return (

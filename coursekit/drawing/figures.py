@@ -1,6 +1,8 @@
 """The workbook's plot style, and figures shown with their alt text."""
 
+import gc
 from base64 import b64encode
+from functools import cache
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -10,14 +12,18 @@ from cycler import cycler
 from matplotlib.figure import Figure
 from PIL import Image
 
-from coursekit.display import publish, stills_only
+from coursekit.display import publish, shell, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
 
 DPI = 130
 
 
 def use_style() -> None:
-    """Give matplotlib the workbook's look: large type, and curves that differ in more than hue."""
+    """Give matplotlib the workbook's look: large type, and curves that differ in more than hue.
+
+    In a notebook, the first call also tells Python's garbage collector to pass over all that has
+    been loaded so far. So call it just after the imports.
+    """
     dashes = [(0, pattern) if pattern else "-" for pattern in DASHES]
     style: Any = {
         "axes.prop_cycle": cycler(color=[light(role) for role in CURVES])
@@ -35,20 +41,27 @@ def use_style() -> None:
         "lines.linewidth": 2.0,
     }
     mpl.rcParams.update(style)
+    if shell():
+        _settle_imports()
+
+
+@cache
+def _settle_imports() -> None:
+    # Each full collection would search SymPy, SciPy and matplotlib for garbage again, and stall
+    # an explorer for a tenth of a second.
+    gc.freeze()
 
 
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the data and metadata with which a notebook shows `figure`."""
-    full, small = BytesIO(), BytesIO()
-    figure.savefig(full, format="tiff", dpi=DPI, facecolor="white")  # uncompressed, so quick
-    # A palette makes line art a third of the size, which keeps the stored lessons small.
-    image = (
-        Image.open(full)
-        .convert("RGB")
-        .quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-    )
-    image.save(small, "png", optimize=stills_only())  # 6% smaller, and seven times slower
-    png, width = b64encode(small.getvalue()).decode(), round(figure.get_figwidth() * 96)
+    file = BytesIO()
+    quick = {"compress_level": 1}
+    figure.savefig(file, format="png", dpi=DPI, facecolor="white", pil_kwargs=quick)
+    if stills_only():  # a palette makes line art a third of the size, for the stored lessons
+        image = Image.open(file).convert("RGB")
+        image = image.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+        image.save(file := BytesIO(), "png", optimize=True)
+    png, width = b64encode(file.getvalue()).decode(), round(figure.get_figwidth() * 96)
     data = {"image/png": png, "text/plain": alt}
     if not stills_only():  # JupyterLab takes alt text from HTML alone
         source = f"data:image/png;base64,{png}"

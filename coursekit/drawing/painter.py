@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,7 +15,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from coursekit.drawing.palette import light
-from coursekit.drawing.scene import Label, Path, Shape, at_frame, extent
+from coursekit.drawing.scene import Label, Path, Shape, at_frame, extent, pair
 
 TEXT_SIZE = 16  # points
 Box = tuple[float, float, float, float]
@@ -90,8 +91,12 @@ def paint(
         ax.add_artist(PathPatch(curve, fc=light(shape.stroke), lw=0, transform=transform, **style))
 
 
-def _paint_path(ax: Axes, path: Path, frame: int, point: float, style: dict[str, float]) -> None:
-    z = path.placed(frame).copy()
+def _paint_path(ax: Axes, path: Path, frame: int, point: float, style: dict[str, Any]) -> None:
+    def add(points: np.ndarray, **look: Any) -> None:
+        # Unlike plot and fill, add_artist spends no time on limits, which are already set.
+        ax.add_artist(PathPatch(Curve(np.column_stack(pair(points))), **look, **style))
+
+    z = path.placed(frame)
     colour = light(path.stroke)
     if path.head and (length := np.abs(np.diff(z)).sum()) > 0:
         reach = min((4 + 3 * path.width) * point, length)
@@ -99,13 +104,19 @@ def _paint_path(ax: Axes, path: Path, frame: int, point: float, style: dict[str,
         back = (kept[-1] if len(kept) else z[0]) - z[-1]
         back *= reach / abs(back)
         head = z[-1] + back * np.array([0, 1 + 0.33j, 1 - 0.33j])
-        ax.fill(head.real, head.imag, fc=colour, lw=0, ls="-", **style)  # type: ignore[arg-type]
+        add(np.append(head, head[0]), fc=colour, lw=0)
         z = np.append(kept, z[-1] + 0.9 * back)
-    if path.fill:
-        ax.fill(z.real, z.imag, fc=light(path.fill), ec=colour, lw=path.width, ls="-", **style)  # type: ignore[arg-type]
-    else:
-        dashes = (0, (5, 3)) if path.dashed else "-"
-        ax.plot(z.real, z.imag, c=colour, lw=path.width, ls=dashes, solid_capstyle="round", **style)  # type: ignore[arg-type]
+    dashes = (0, (5, 3)) if path.dashed and not path.fill else "-"
+    ends = "round" if dashes == "-" else "butt"
+    add(
+        z,
+        fc=light(path.fill),
+        ec=colour,
+        lw=path.width,
+        ls=dashes,
+        capstyle=ends,
+        joinstyle="round",
+    )
 
 
 def bare_figure(size: tuple[float, float]) -> Figure:

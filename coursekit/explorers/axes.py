@@ -1,22 +1,18 @@
-"""Axes for the player: matplotlib draws what stands still, and the browser draws the curves."""
+"""The limits, ticks and styles of a plot, which the player and the stills share."""
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
-from io import StringIO
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, MultipleLocator
+from matplotlib.ticker import Locator, LogLocator, MaxNLocator, MultipleLocator
 
-from coursekit.drawing.painter import bare_figure
 from coursekit.drawing.palette import CURVES, DASHES, light
 from coursekit.explorers.view import Curve, Limits, Plot, plain
 
 SIZE = (4.4, 2.45)  # inches
 FRAME = (0.15, 0.2, 0.805, 0.66)  # left, bottom, width and height of the axes in the figure
-_INK = "#010203"  # stands for the page's text colour until the SVG is written
 
 
 def limits(plot: Plot, extra: Sequence[Curve], held: Sequence[Limits] | None) -> list[Limits]:
@@ -70,37 +66,52 @@ def styles(plot: Plot) -> list[tuple[str, tuple[float, ...], float]]:
     return found  # type: ignore[return-value]
 
 
-def dress(ax: Axes, labels: tuple[str, str], log: str, box: Sequence[Limits], ink: str) -> None:
-    """Give `ax` its limits, labels and grid."""
-    ax.set(xscale="log" if "x" in log else "linear", yscale="log" if "y" in log else "linear")
-    ax.set(xlim=box[0], ylim=box[1], facecolor="none")
-    ax.set_xlabel(labels[0], color=ink, size=11.5, labelpad=1)
-    # Written above the axes, the label can be long and needs no tilt of the head.
-    ax.set_title(labels[1], color=ink, size=11.5, loc="left", x=-0.13, y=1.0, pad=9)
-    ax.minorticks_off()
-    for name, axis in (("x", ax.xaxis), ("y", ax.yaxis)):
-        if name not in log:
-            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-            axis.set_major_formatter(lambda value, _: f"{value:.6g}".replace("-", "\u2212"))
+def _locators(plot: Plot, box: Sequence[Limits]) -> list[Locator]:
+    found: list[Locator] = [
+        LogLocator(numticks=7) if axis in plot.log else MaxNLocator(5, steps=[1, 2, 2.5, 5, 10])
+        for axis in "xy"
+    ]
     low, high = box[0]
-    if re.search(r"\((°|deg)", labels[0]) and 180 <= high - low <= 720:
-        ax.xaxis.set_major_locator(MultipleLocator(90))
+    if re.search(r"\((°|deg)", plot.x_label) and 180 <= high - low <= 720:
+        found[0] = MultipleLocator(90)
+    return found
+
+
+def ticks(plot: Plot, box: Sequence[Limits]) -> list[list[tuple[float, str]]]:
+    """Return the place and text of each tick, for the x axis and then for the y axis."""
+    found = []
+    for axis, locator, (low, high) in zip(
+        "xy", _locators(plot, box), map(sorted, box), strict=True
+    ):
+        places = np.asarray(locator.tick_values(low, high))
+        warp = np.log if axis in plot.log else np.asarray
+        share = (warp(places) - warp(low)) / (warp(high) - warp(low))
+        inside = places[np.abs(share - 0.5) < 0.5 + 1e-9].tolist()
+        found.append([(place, _tick_text(place, axis in plot.log)) for place in inside])
+    return found
+
+
+def _tick_text(value: float, log: bool) -> str:
+    if log and (power := np.log10(value)) == round(power):
+        return f"$10^{{{round(power)}}}$"
+    return f"{value + 0.0:.6g}".replace("-", "\u2212")
+
+
+def _dress(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:
+    """Give `ax` its limits, labels and grid."""
+    ink = light("ink")
+    ax.set(**{f"{axis}scale": "log" for axis in plot.log})
+    for axis, marks in zip((ax.xaxis, ax.yaxis), ticks(plot, box), strict=True):
+        axis.set_ticks([place for place, _ in marks], [text for _, text in marks])
+    ax.set(xlim=box[0], ylim=box[1], facecolor="none")
+    ax.set_xlabel(plot.x_label, color=ink, size=11.5, labelpad=1)
+    # Written above the axes, the label can be long and needs no tilt of the head.
+    ax.set_title(plot.y_label, color=ink, size=11.5, loc="left", x=-0.13, y=1.0, pad=9)
+    ax.minorticks_off()
     ax.tick_params(colors=ink, labelsize=10.5)
     ax.grid(color=ink, alpha=0.13, linewidth=0.8)
     ax.spines[:].set_color(ink)
     ax.spines[["top", "right"]].set_visible(False)
-
-
-@lru_cache(maxsize=128)
-def axes_svg(labels: tuple[str, str], log: str, box: tuple[Limits, ...]) -> str:
-    """Return empty axes as an SVG that takes its colour from the page."""
-    figure = bare_figure(SIZE)
-    dress(figure.add_axes(FRAME), labels, log, box, _INK)
-    text = StringIO()
-    figure.savefig(text, format="svg", transparent=True, metadata={"Date": None})
-    svg = text.getvalue()
-    svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg, flags=re.S)
-    return svg[svg.index("<svg") :].replace(_INK, "currentColor")
 
 
 def legend_shape(plot: Plot) -> tuple[int, int]:
@@ -116,7 +127,7 @@ def draw_plot(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:
         style: dict[str, Any] = {"ls": (0, dashes) if dashes else "-", "lw": 0.8 * width}
         marker = "o" if curve.dots else ""
         ax.plot(curve.x, curve.y, c=light(role), marker=marker, ms=5, label=curve.label, **style)
-    dress(ax, (plot.x_label, plot.y_label), plot.log, box, light("ink"))
+    _dress(ax, plot, box)
     if any(curve.label for curve in plot.curves):
         spacing: Any = {
             "labelspacing": 0.2,

@@ -17,7 +17,7 @@ from coursekit.drawing.figures import figure_bundle
 from coursekit.drawing.painter import Box, framed
 from coursekit.errors import CoursekitError, ModelError, unknown_name
 from coursekit.explorers import axes, still
-from coursekit.explorers.controls import Control, Options, at_notch, widget_for
+from coursekit.explorers.controls import Control, Furniture, Options, at_notch, widget_for
 from coursekit.explorers.payload import ghost_curves, pack
 from coursekit.explorers.view import View
 from coursekit.files import free_name, write_new
@@ -112,7 +112,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._cases = [control.name for control in controls if isinstance(control, Options)]
         self._box: Box | None = None
         self._limits: dict[Any, Any] = {}
-        self._player, self._message = Player(), widgets.HTML()
+        self._make = Furniture()
+        self._player, self._message = Player(layout=self._make.layout), self._make.html()
         self.children = [self._player, self._message, *self.controls.values()]
         try:
             for setting in [*self.presets.values(), *([prediction.change] if prediction else [])]:
@@ -121,8 +122,8 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         except BaseException:
             self.close()
             raise
+        self._lay_out()  # first, so that the browser builds the widgets while Python draws
         self._draw()
-        self._lay_out()
         for name, control in self.controls.items():
             control.observe(lambda _, name=name: self._changed(name in self._cases), "value")
         _replace_earlier(self)
@@ -170,7 +171,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def close(self) -> None:
         """Close this and every widget inside it."""
-        pending = [*self.children, self.layout]
+        pending = [*self.children, self.layout, self._make.button_style]
         while pending:
             widget = pending.pop()
             pending += getattr(widget, "children", ())
@@ -242,29 +243,34 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._player.view = pack(view, self.ghost, self._box if view.scene else None, limits)
 
     def _lay_out(self) -> None:
-        self._pin = _button("Pin this run", lambda: self.pin(self.ghost is None))
-        presets = [_button(name, lambda name=name: self.reset(name)) for name in self.presets]
-        tools = [_button("Reset", self.reset), _button("Save figure", lambda: self._save(".png"))]
+        make = self._make
+        self._pin = make.button("Pin this run", lambda: self.pin(self.ghost is None))
+        presets = [make.button(name, lambda name=name: self.reset(name)) for name in self.presets]
+        tools = [
+            make.button("Reset", self.reset),
+            make.button("Save figure", lambda: self._save(".png")),
+        ]
         if self.view.plots:
-            tools[1:1] = [self._pin, _button("Fit axes", self.set)]
-            tools.append(_button("Save CSV", lambda: self._save(".csv")))
+            tools[1:1] = [self._pin, make.button("Fit axes", self.set)]
+            tools.append(make.button("Save CSV", lambda: self._save(".csv")))
         else:
-            _close_button(self._pin)
+            self._pin.close()
         if len(self.view.t) > 1:
-            tools.append(_button("Save GIF", lambda: self._save(".gif")))
+            tools.append(make.button("Save GIF", lambda: self._save(".gif")))
         self.add_class("ck-explorer")
         self.children = [
-            widgets.HTML(f'<p class="ck-title">{escape(self.title)}</p>'),
+            make.html(f'<p class="ck-title">{escape(self.title)}</p>'),
             *([self._ask(self.prediction)] if self.prediction else []),
             self._player,
             self._message,
-            _group("ck-controls", list(self.controls.values())),
-            *([_group("ck-presets", [widgets.Label("Try:"), *presets])] if presets else []),
-            _group("ck-tools", tools),
+            make.group("ck-controls", list(self.controls.values())),
+            *([make.group("ck-presets", [make.html("<p>Try:</p>"), *presets])] if presets else []),
+            make.group("ck-tools", tools),
         ]
 
     def _ask(self, prediction: Prediction) -> Any:
-        outcome = widgets.HTML()
+        make = self._make
+        outcome = make.html()
 
         def commit(guess: str) -> None:
             self.settle()
@@ -274,9 +280,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             for button in self.guesses:
                 button.disabled = True
 
-        self.guesses = [_button(c, lambda c=c: commit(c)) for c in prediction.choices]
-        question = widgets.HTML(f"<p><b>Predict first.</b> {escape(prediction.question)}</p>")
-        return _group("ck-prediction", [question, _group("ck-guesses", self.guesses), outcome])
+        self.guesses = [make.button(c, lambda c=c: commit(c)) for c in prediction.choices]
+        question = make.html(f"<p><b>Predict first.</b> {escape(prediction.question)}</p>")
+        return make.group(
+            "ck-prediction", [question, make.group("ck-guesses", self.guesses), outcome]
+        )
 
     def _save(self, suffix: str) -> None:
         stem = re.sub(r"\W+", "-", self.title.lower()).strip("-") or "explorer"
@@ -297,21 +305,6 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             alt = f"{STILL_OF} “{self.title}”. {self.view.description}"
             return figure_bundle(still.Still(self.view).figure, alt)
         return super()._repr_mimebundle_(**options)
-
-
-def _button(text: str, action: Callable[..., None]) -> Any:
-    button = widgets.Button(description=text)
-    button.on_click(lambda _: action())
-    return button
-
-
-def _close_button(button: Any) -> None:
-    for widget in (button.layout, button.style, button):
-        widget.close()
-
-
-def _group(css_class: str, children: Sequence[Any]) -> Any:
-    return widgets.Box(children).add_class(css_class)
 
 
 _by_cell: dict[str, tuple[str, list[Explorer]]] = {}

@@ -18,9 +18,13 @@ from coursekit.explorers.view import Curve, Limits, Plot, View, describe, plain
 def _glyph(text: str) -> dict[str, Any]:
     outline, box = glyphs(text)
     letters = {Outline.MOVETO: "M", Outline.LINETO: "L", Outline.CURVE3: "Q", Outline.CURVE4: "C"}
-    commands = [
-        letters[code] + " ".join(f"{number:.3f}" for number in numbers) if code in letters else "Z"
-        for numbers, code in outline.iter_segments(simplify=False)
+    points, codes = (
+        np.asarray(outline.vertices).round(3).tolist(),
+        np.asarray(outline.codes).tolist(),
+    )
+    commands = [  # in SVG a letter holds for all the points that follow it
+        "Z" if code == Outline.CLOSEPOLY else f"{' ' if code == before else letters[code]}{x} {y}"
+        for (x, y), code, before in zip(points, codes, [None, *codes], strict=False)
     ]
     return {"path": "".join(commands), "box": [float(edge) for edge in box], "alt": plain(text)}
 
@@ -73,7 +77,11 @@ class _Packer:
             ]
 
         return {
-            "svg": axes.axes_svg((plot.x_label, plot.y_label), plot.log, tuple(box)),
+            "labels": [self.text(plot.x_label), self.text(plot.y_label)],
+            "ticks": [
+                [(place, self.text(text) if "$" in text else text) for place, text in marks]
+                for marks in axes.ticks(plot, box)
+            ],
             "limits": box,
             "log": plot.log,
             "timed": any(np.array_equal(curve.x, t) for curve in plot.curves),
@@ -109,6 +117,7 @@ def pack(view: View, ghost: View | None, box: Box | None, limits: Sequence[Any])
         "forces": [packer.shape(shape) for shape in view.forces or []],
         "ghosts": [packer.shape(shape) for shape in moving],
         "frame": axes.FRAME,
+        "aspect": axes.SIZE[0] / axes.SIZE[1],
         "plots": [
             packer.plot(plot, ghost_curves(ghost, i, plot), limits[i], view.t)
             for i, plot in enumerate(view.plots)

@@ -53,7 +53,7 @@ class Player {
     this.plots = element("div", "ck-plots", this.panels);
     this.position = 0; // from 0 to 1 over the run
     this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.visible = false;
+    this.visible = true; // until the observer says otherwise, which takes it a frame or two
     this.request = null;
     this.addTransport();
     this.addDial();
@@ -182,10 +182,9 @@ class Player {
     while (this.plots.children.length > view.plots.length) this.plots.lastChild.remove();
     view.plots.forEach((plot, i) => {
       const panel = this.plots.children[i] ?? this.addPanel();
-      const [axes, , cursor] = panel.firstChild.children;
+      const cursor = panel.firstChild.lastChild;
       panel.firstChild.setAttribute("aria-label", plot.alt);
-      // The SVG is matplotlib's own, with every label already turned into outlines.
-      if (panel.svg !== plot.svg) axes.innerHTML = panel.svg = plot.svg;
+      panel.firstChild.style.aspectRatio = view.aspect;
       this.updates.push((frame, time) => paintCursor(cursor, view, plot, frame, time));
     });
   }
@@ -193,7 +192,6 @@ class Player {
   addPanel() {
     const panel = element("div", "ck-plot", this.plots);
     const layers = element("div", "ck-layers", panel, { role: "img" });
-    element("div", "", layers);
     element("canvas", "ck-curves", layers);
     element("canvas", "", layers);
     element("div", "ck-legend", panel);
@@ -236,6 +234,7 @@ class Player {
     if (elapsed) this.position = (this.position + (elapsed * this.speed.value) / view.seconds) % 1;
     this.before = running ? now : null;
     this.request = null;
+    if (!this.root.clientWidth) return; // not on the page yet; the ResizeObserver will call again
     if (this.dirty) this.paintStill();
     this.dirty = false;
     const frame = this.position * (view.frames - 1);

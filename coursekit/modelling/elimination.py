@@ -7,9 +7,10 @@ import sympy as sp
 
 from coursekit.errors import ModelError
 from coursekit.modelling.bodies import Body
+from coursekit.modelling.calculus import substitute, time_derivative
 from coursekit.modelling.forms import standard_form
 from coursekit.modelling.notation import Equation, latex, name_of, t
-from coursekit.modelling.reflection import aligned, reflect, substitute, time_derivative
+from coursekit.modelling.reflection import aligned, reflect
 
 Motion = Mapping[sp.Expr, sp.Expr]
 

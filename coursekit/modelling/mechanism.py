@@ -10,11 +10,12 @@ import sympy as sp
 
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.bodies import Body
+from coursekit.modelling.calculus import derivative, substitute, time_derivative
 from coursekit.modelling.elimination import Elimination, Motion, eliminate, solve_forces
 from coursekit.modelling.model import Model, Trial
 from coursekit.modelling.notation import Equation, leaves, name_of, t
 from coursekit.modelling.quantities import Parameter, Requirement, Variable
-from coursekit.modelling.reflection import Reflection, reflect, substitute, time_derivative
+from coursekit.modelling.reflection import Reflection, reflect
 
 
 class Mechanism(Model):
@@ -145,7 +146,7 @@ class Mechanism(Model):
             kinetic=reduced(sum(body.inertia * body.q.diff(t) ** 2 / 2 for body in self.bodies)),
             potential=energy("spring", "weight"),
             dissipation=energy("damper"),
-            forces={body.q: power.diff(body.q.diff(t)) for body in free},
+            forces={body.q: derivative(power, body.q.diff(t)) for body in free},
             outputs=outputs,
         )
 
@@ -195,15 +196,15 @@ class Mechanism(Model):
     def _check_ideal(self) -> None:
         """Refuse a description whose arrows disagree with its constraints or its energies."""
         forces = [contact.symbol for contact in self.contacts]
-        stored = sum(e.energy for b in self.bodies for e in b.loads if e.kind != "damper")
-        lost = sum(e.energy for b in self.bodies for e in b.loads if e.kind == "damper")
+        stored = sp.Add(*(e.energy for b in self.bodies for e in b.loads if e.kind != "damper"))
+        lost = sp.Add(*(e.energy for b in self.bodies for e in b.loads if e.kind == "damper"))
         powers = [
             body.q.diff(t) * part
             for body in self.bodies
             for part in (
                 *(body.effect(load, tidy=False) for load in body.loads if load.kind != "drive"),
-                sp.diff(stored, body.q),
-                sp.diff(lost, body.q.diff(t)),
+                derivative(stored, body.q),
+                derivative(lost, body.q.diff(t)),
             )
         ]
         powers = [substitute(p.xreplace(self._angle_values), self.follows) for p in powers]

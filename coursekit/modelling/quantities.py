@@ -73,7 +73,7 @@ class Parameter(Variable):
     def checked(self, value: Any) -> float:
         """Return `value` as a float, if this parameter can take it."""
         if isinstance(value, float) and 0 < value < math.inf:
-            return float(value)  # a sweep asks thousands of times
+            return float(value)  # which every parameter allows
         name = f"The {self.description} {self.name}" if self.description else self.name
         number = finite_number(name, value)
         if self.symbol.is_positive and number <= 0:

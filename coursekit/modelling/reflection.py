@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import sympy as sp
 
 from coursekit.modelling.bodies import Body, Rotor
+from coursekit.modelling.calculus import substitute
 from coursekit.modelling.notation import Equation, latex, name_of, t
 
 
@@ -84,24 +84,3 @@ def reflect(bodies: Sequence[Body], seen: Body, motion: Mapping[sp.Expr, sp.Expr
     if not any(position.diff(q).has(q) for position in motion.values()):
         restoring = sp.collect(sp.expand(restoring), q)
     return Reflection(seen, inertia, damping, restoring, totals["drive"])
-
-
-def substitute(expr: sp.Expr, motion: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
-    """Replace coordinates, and their speeds and accelerations, by the chain rule."""
-    swaps = {}
-    for coordinate, position in motion.items():
-        for order in range(3):
-            if expr.has(leaf := coordinate.diff(t, order)):
-                swaps[leaf] = time_derivative(position, order)
-    return expr.xreplace(swaps)
-
-
-@lru_cache(maxsize=256)
-def time_derivative(position: sp.Expr, order: int) -> sp.Expr:
-    """Return f, f′q̇ or f′q̈ + f″q̇², keeping f′ and f″ whole."""
-    moving = [f for f in position.atoms(sp.Function) if f.args == (t,)]
-    if order == 0 or len(moving) != 1:
-        return position.diff(t, order)
-    q = moving[0]
-    gain = position.diff(q)
-    return gain * q.diff(t, order) + (gain.diff(q) * q.diff(t) ** 2 if order == 2 else 0)

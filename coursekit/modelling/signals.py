@@ -19,6 +19,8 @@ Piece = float | Callable[[float], float]
 
 def finite_number(name: str, value: Any) -> float:
     """Return `value` as a float, or say why `name` cannot have that value."""
+    if isinstance(value, float) and math.isfinite(value):
+        return float(value)  # the usual case, which a sweep meets thousands of times
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     exact = isinstance(value, sp.Expr) and value.is_number and value.is_extended_real

@@ -10,11 +10,11 @@ import sympy as sp
 from scipy.linalg.lapack import dgesv
 
 from coursekit.errors import ModelError, unknown_name
+from coursekit.modelling.calculus import derivative
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t
+from coursekit.simulation.generation import Function, Line, function_of
 from coursekit.simulation.specialise import Plan
-
-Function = Callable[..., Any]
 
 
 class Compiled:
@@ -45,23 +45,27 @@ class Compiled:
         self._kinetic, self._potential = self.plain(model.kinetic), self.plain(model.potential)
         self._contacts = self.plain(sp.Add(*(e.energy for e in model.elements if e.switches)))
         pushes = [self.plain(sp.sympify(model.forces.get(q, 0))) for q in self.q]
-        drags = [self.plain(model.dissipation).diff(v) for v in self._v]
+        drags = [derivative(self.plain(model.dissipation), v) for v in self._v]
         self._supply, self._loss = self._power(pushes), self._power(drags)
         for element in model.elements:
             on, smooth = self.plain(element.on), self.plain(element.smooth_force)
             force = smooth + (self._plain[element.switched_force] if element.switches else 0)
-            pushes = [push + force * on.diff(q) for push, q in zip(pushes, self._q, strict=True)]
+            pushes = [
+                push + force * derivative(on, q) for push, q in zip(pushes, self._q, strict=True)
+            ]
             self._loss -= smooth * self.rate(on)
-            self._supply -= smooth * on.diff(self._plain[t])  # a moving belt does work
+            self._supply -= smooth * derivative(on, self._plain[t])  # a moving belt does work
         lagrangian = self._kinetic - self._potential
         self.residuals = sp.Matrix(
             [self.plain(residual) for residual in model.imposed]
             or [
-                self.rate(lagrangian.diff(v)) - lagrangian.diff(q) + drag - push
+                self.rate(derivative(lagrangian, v)) - derivative(lagrangian, q) + drag - push
                 for q, v, drag, push in zip(self._q, self._v, drags, pushes, strict=True)
             ]
         )
-        self.mass = self.residuals.jacobian(self._accelerations)
+        self.mass = sp.Matrix(
+            [[derivative(row, a) for a in self._accelerations] for row in self.residuals]
+        )
         if self.mass.has(*self._accelerations):
             raise ModelError("An equation of motion must be linear in the accelerations.")
         self.forcing = -self.residuals.xreplace(dict.fromkeys(self._accelerations, 0))
@@ -78,26 +82,33 @@ class Compiled:
         """Differentiate a plain expression with respect to time."""
         pairs = zip([*self._q, *self._v], [*self._v, *self._accelerations], strict=True)
         present = expr.free_symbols
-        chain = (expr.diff(leaf) * rate for leaf, rate in pairs if leaf in present)
-        return sp.Add(expr.diff(self._plain[t]), *chain)
+        chain = (derivative(expr, leaf) * rate for leaf, rate in pairs if leaf in present)
+        return sp.Add(derivative(expr, self._plain[t]), *chain)
 
     def geometry(self, position: sp.Expr) -> list[sp.Expr]:
         """Return s, ṡ, s̈ at zero acceleration, and then ∂s/∂q, for a plain expression s."""
         speed = self.rate(position)
         bias = self.rate(speed).xreplace(dict.fromkeys(self._accelerations, 0))
-        return [position, speed, bias, *(position.diff(q) for q in self._q)]
+        return [position, speed, bias, *(derivative(position, q) for q in self._q)]
 
     def _power(self, forces: Sequence[sp.Expr]) -> sp.Expr:
         return sp.Add(*(force * v for force, v in zip(forces, self._v, strict=True)))
 
     def generate(
-        self, exprs: Any, module: str, with_unknowns: bool = False, cse: Any = True
+        self, exprs: Any, module: str, with_unknowns: bool = False, cse: bool = False
     ) -> Function:
-        """Return a function for plain expressions, using the "math" or the "numpy" module."""
+        """Return a function for plain expressions, using the "math" or the "numpy" module.
+
+        Finding the common parts of a list, with `cse`, pays only if a solver calls the function.
+        """
+        lines, results = sp.cse(list(map(sp.sympify, exprs))) if cse else ([], exprs)
+        return self._function(lines, results, module, with_unknowns)
+
+    def _function(
+        self, lines: Sequence[Line], results: Any, module: str, with_unknowns: bool = False
+    ) -> Function:
         named = [*self.arguments, *self.switched, *(self.unknowns if with_unknowns else [])]
-        arguments = [self._plain[leaf] for leaf in named]
-        modules = ["scipy", "numpy"] if module == "numpy" else module  # NumPy alone has no erf
-        function: Function = sp.lambdify(arguments, exprs, modules, cse=cse, docstring_limit=0)
+        function = function_of([self._plain[leaf] for leaf in named], lines, results, module)
         function.__defaults__ = (0.0,) * len(self.switched)
         return function
 
@@ -119,15 +130,18 @@ class Compiled:
         takes apart. Then come the power supplied and the power lost. If an input changes the
         potential, the work against it is taken off the supply, for the audit to put back.
         """
-        function: Function = self.cached(
-            (module, moving_potential), lambda: self.generate(self._rates(moving_potential), module)
-        )
+
+        def make() -> Function:
+            for_a_solver = module == "math" or not self.is_explicit
+            return self.generate(self._rates(moving_potential), module, cse=for_a_solver)
+
+        function: Function = self.cached((module, moving_potential), make)
         return function
 
     def _rates(self, moving_potential: bool) -> list[sp.Expr]:
-        supply = self._supply - self._kinetic.diff(self._plain[t])
+        supply = self._supply - derivative(self._kinetic, self._plain[t])
         if moving_potential:
-            supply -= self._power([self._potential.diff(q) for q in self._q])
+            supply -= self._power([derivative(self._potential, q) for q in self._q])
         if self.is_explicit:
             return [self._v[0], self.forcing[0] / self.mass[0], supply, self._loss]
         bonds = [part for bond in self.constraints for part in self.geometry(bond)]
@@ -154,9 +168,7 @@ class Compiled:
 
         def make() -> Function:
             plan = self._plan(moving_potential)
-            lines = [*plan.once, *plan.each_time]
-            rates = self._rates(moving_potential)
-            return self.generate(rates, "numpy", cse=lambda _: (lines, plan.results))
+            return self._function([*plan.once, *plan.each_time], plan.results, "numpy")
 
         function: Function = self.cached(("batch", moving_potential), make)
         return function
@@ -221,7 +233,7 @@ class Compiled:
     @cached_property
     def energies(self) -> Function:
         """The function for T, V, the contacts' energy, and the part of T that a motion pays for."""
-        carried = 2 * self._kinetic - self._power([self._kinetic.diff(v) for v in self._v])
+        carried = 2 * self._kinetic - self._power([derivative(self._kinetic, v) for v in self._v])
         return self.generate([self._kinetic, self._potential, self._contacts, carried], "numpy")
 
     def potential_moves(self, inputs: set[str]) -> bool:

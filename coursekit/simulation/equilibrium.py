@@ -66,7 +66,11 @@ def equilibria(
         turns = [
             any(f.has(q) for e in balance for f in e.atoms(sp.sin, sp.cos)) for q in unknowns[:n]
         ]
-        return code.generate(balance, "numpy", True), code.generate(slopes, "numpy", True), turns
+        return (
+            code.generate(balance, "numpy", True, cse=True),
+            code.generate(slopes, "numpy", True, cse=True),
+            turns,
+        )
 
     balance, slopes, turns = code.cached("equilibria", make)
 

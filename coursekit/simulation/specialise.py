@@ -1,45 +1,59 @@
 """Arrange a derivative whose parameters stay constant, so that it takes few operations.
 
 An integrator calls it hundreds of times, so whatever depends on the parameters alone is worked
-out beforehand, every number is a float, which Python multiplies faster than an int, and the result
-goes into one array, since odeint would otherwise convert a list at every call.
+out beforehand, and the result goes into one array, since odeint would otherwise convert a list at
+every call.
 """
 
-import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from struct import Struct
-from typing import Any
 
 import numpy as np
 import sympy as sp
-from sympy.printing.pycode import PythonCodePrinter
 
-Line = tuple[sp.Symbol, sp.Expr]  # a name, and its value
+from coursekit.simulation.generation import Function, Line, Writer
 
 
-class _Printer(PythonCodePrinter):  # type: ignore[misc]
-    def _print_Rational(self, number: sp.Expr) -> str:
-        return repr(float(number))
-
-    _print_Integer = _print_Half = _print_Float = _print_Rational
-
-    def _print_Pow(self, power: sp.Expr, rational: bool = False) -> str:
-        if power.exp in (2, 3) and power.base.is_Symbol:
-            return f"({'*'.join([power.base.name] * int(power.exp))})"
-        return str(super()._print_Pow(power, rational))
+def _factors(term: sp.Expr) -> list[sp.Expr]:
+    """Return what could be taken out of `term`: r for r², but 1/r and √r as they are."""
+    powers = {factor: factor.as_base_exp() for factor in sp.Mul.make_args(term)}
+    return [
+        base if power.is_Integer and power > 0 else factor
+        for factor, (base, power) in powers.items()
+        if not factor.is_Number
+    ]
 
 
 def _nested(total: sp.Expr) -> sp.Expr:
     """Write a·b + a·c as a·(b + c), for as long as two terms of a sum share a factor."""
-    terms = [sp.Mul.make_args(term) for term in sp.Add.make_args(total)]
-    counts = Counter(factor for term in terms for factor in term if not factor.is_Number)
+    terms = {term: _factors(term) for term in sp.Add.make_args(total)}
+    counts = Counter(factor for factors in terms.values() for factor in factors)
     if max(counts.values(), default=0) < 2:
         return total
     ((shared, _),) = counts.most_common(1)
-    inside = (sp.Mul(*(f for f in term if f != shared)) for term in terms if shared in term)
-    outside = (sp.Mul(*term) for term in terms if shared not in term)
-    return shared * _nested(sp.Add(*inside)) + _nested(sp.Add(*outside))
+    inside, outside = sp.sift(terms, lambda term: shared in terms[term], binary=True)
+    return shared * _nested(sp.Add(*(term / shared for term in inside))) + _nested(sp.Add(*outside))
+
+
+@lru_cache(maxsize=1024)
+def _factored(expr: sp.Expr) -> sp.Expr:
+    """Nest each sum and take out its sign and its number, so that like sums become the same.
+
+    SymPy's `factor_terms` does as much, in ten times as long.
+    """
+    if not (expr.is_Add or expr.is_Mul or expr.is_Pow):
+        return expr
+    parts = tuple(map(_factored, expr.args))
+    expr = expr if parts == expr.args else expr.func(*parts)
+    if not expr.is_Add:
+        return expr
+    number, rest = expr.primitive()
+    if all(term.could_extract_minus_sign() for term in sp.Add.make_args(rest)):
+        number, rest = -number, -rest
+    rest = _nested(rest)
+    return sp.Mul(number, rest, evaluate=False) if rest.is_Add and number != 1 else number * rest
 
 
 class Plan:
@@ -57,7 +71,7 @@ class Plan:
         self.once: list[Line] = []
         self.each_time: list[Line] = []
         self._moving, self._roots = set(moving), dict[sp.Expr, sp.Symbol]()
-        lines, results = sp.cse(list(map(sp.sympify, rates)), optimizations="basic")
+        lines, results = sp.cse([_factored(sp.sympify(rate)) for rate in rates], order="none")
         reciprocals: dict[sp.Symbol, sp.Expr] = {}  # dividing twice is quicker than naming 1/x
         for name, written in lines:
             value = written.xreplace(reciprocals)
@@ -88,25 +102,23 @@ class Plan:
         )
         return _nested(expr.func(self._lean(expr.func(*fixed)), *map(self._lean, rest)))
 
-    def specialiser(self, arguments: Sequence[sp.Symbol]) -> Callable[..., Any]:
+    def specialiser(self, arguments: Sequence[sp.Symbol]) -> Function:
         """Return a function from the constants to a function (t, y) for the rates.
 
         The `arguments` are the time, the position, the speed, and then the constants.
         """
-        write = _Printer({"fully_qualified_modules": False}).doprint
-        time, position, speed, *constants = arguments
+        write = Writer("math")
+        time, position, speed, *constants = (argument.name for argument in arguments)
         source = [
-            f"def specialise({', '.join(map(str, constants))}):",
+            f"def generated({', '.join(constants)}):",
             f"    result = zeros({len(self.results)})",
             "    slots = memoryview(result)",
-            *(f"    {name} = {write(value)}" for name, value in self.once),
+            *write.assignments(self.once, 1),
             f"    def derivative({time}, y):",
             f"        {position}, {speed}, _, _ = y.tolist()",
-            *(f"        {name} = {write(value)}" for name, value in self.each_time),
-            f"        store(slots, 0, {', '.join(map(write, self.results))})",
+            *write.assignments(self.each_time, 2),
+            f"        store(slots, 0, {write.listed(self.results)})",
             "        return result",
             "    return derivative",
         ]
-        names = dict(vars(math), zeros=np.zeros, store=Struct(f"{len(self.results)}d").pack_into)
-        exec("\n".join(source), names)  # every name in it was made by `Compiled`, none by a user
-        return names["specialise"]
+        return write.define(source, zeros=np.zeros, store=Struct(f"{len(self.results)}d").pack_into)

@@ -97,7 +97,7 @@ class Switching:
                 [*code.geometry(code.plain(e.on)), *(code.plain(sp.sympify(x)) for x in _levels(e))]
                 for e in self.elements
             ]
-            return code.generate([entry for row in rows for entry in row], "math")
+            return code.generate([entry for row in rows for entry in row], "math", cse=True)
 
         self._geometry = code.cached("elements", make)
 
