@@ -133,9 +133,10 @@ class Player {
     this.forcesLabel.hidden = !view.forces.length;
     this.readouts.classList.toggle("ck-steps", view.frames < 2 && !view.plots.length);
     this.updates = [];
+    this.numbers = [];
+    this.loadPlots(view); // first, since a canvas that is measured after a change forces a layout
     this.loadReadouts(view);
     this.loadBars(view);
-    this.loadPlots(view);
     this.invalidate();
   }
 
@@ -155,7 +156,7 @@ class Player {
         const number = element("span", "ck-number", line);
         // A number that changes gets a fixed width, or the whole line would shake.
         number.classList.toggle("ck-live", values.some((value) => value !== values[0]));
-        this.updates.push((frame) => (number.textContent = write(view.at(part, frame))));
+        this.numbers.push((frame) => (number.textContent = write(view.at(part, frame))));
       }
     }
   }
@@ -173,6 +174,9 @@ class Player {
         const value = view.at(bar.values, frame);
         fill.style.background = view.colour(bar.colour);
         fill.style.transform = `translateX(${(-100 * low) / span}%) scaleX(${value / span})`;
+      });
+      this.numbers.push((frame) => {
+        const value = view.at(bar.values, frame);
         number.textContent = `${format(Math.abs(value) < 1e-7 * span ? 0 : value)} ${bar.unit}`;
       });
     }
@@ -235,6 +239,8 @@ class Player {
     this.before = running ? now : null;
     this.request = null;
     if (!this.root.clientWidth) return; // not on the page yet; the ResizeObserver will call again
+    // Nobody can read 60 numbers a second, and each new one costs a layout.
+    const rewrite = this.dirty || !running || now - this.written > 90;
     if (this.dirty) this.paintStill();
     this.dirty = false;
     const frame = this.position * (view.frames - 1);
@@ -242,6 +248,10 @@ class Player {
     const time = start + this.position * (end - start);
     if (view.box) paintScene(this.canvas, view, frame, this.forces.checked);
     this.updates.forEach((update) => update(frame, time));
+    if (rewrite) {
+      this.numbers.forEach((update) => update(frame));
+      this.written = now;
+    }
     const digits = Math.max(0, 3 - Math.ceil(Math.log10(Math.abs(end) || 1)));
     this.clock.textContent = `${view.clock[0]} = ${time.toFixed(digits)} ${view.clock[1]}`;
     this.scrubber.value = this.position * 600;

@@ -93,7 +93,8 @@ def sweep(
         chosen = model._checked(common | {p.name: case.pop(p.name) for p in swept}, swept, affected)
         cases.append((chosen, start | case))
 
-    paths, inputs = [], []
+    paths = np.empty((2 * code.n + 2 + len(code.switched), len(cases), len(times)))
+    inputs: list[Any] = []
     with tqdm(
         total=len(cases), unit="run", delay=3, leave=False, disable=stills_only()
     ) as progress:
@@ -101,16 +102,16 @@ def sweep(
             batch = cases[first : first + BATCH]
             together = _together(model, batch, times, rtol, axes)
             if together is not None:
-                paths.append(together)
+                paths[:, first : first + BATCH] = together
                 inputs += [chosen for chosen, _ in batch]
                 progress.update(len(batch))
                 continue
             for chosen, begin in batch:
                 run = _alone(model, chosen, begin, times, rtol, axes)
-                paths.append(run._table[:, None])
+                paths[:, len(inputs)] = run._table
                 inputs.append(dict(run.values))
                 progress.update()
-    stacked = np.concatenate(paths, axis=1).reshape(-1, *shape, len(times))
+    stacked = paths.reshape(-1, *shape, len(times))
     columns = {name: v(times) if isinstance(v, Signal) else v for name, v in inputs[0].items()}
     columns |= {p.name: _column([row[p.name] for row in inputs], times, shape) for p in swept}
     result = Sweep(model, times, stacked[: 2 * code.n + 2], columns, stacked[2 * code.n + 2 :])
@@ -207,7 +208,9 @@ def _together(
 
             if not np.isfinite(derivative(start, state.ravel())).all():
                 return None
-            solver = DOP853(derivative, start, state.ravel(), stop, rtol=rtol, atol=rtol * 1e-3)
+            # Left to choose, the solver starts from rest a thousand times too timidly.
+            settings = {"atol": rtol * 1e-3, "first_step": min(stop - start, times[-1] / 50)}
+            solver = DOP853(derivative, start, state.ravel(), stop, rtol=rtol, **settings)
             done = inside.start
             for _ in range(BATCH_STEPS):
                 solver.step()
