@@ -9,6 +9,7 @@ from PIL import Image
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
+from coursekit.explorers import Plot, axes
 from coursekit.explorers.still import Still
 
 
@@ -83,3 +84,17 @@ def test_a_still_is_framed_for_its_own_moment_and_a_gif_for_the_whole_motion():
     still.gif()
     left, right = still.figure.axes[0].get_xlim()
     assert left < -0.5 < 20.5 < right
+
+
+@pytest.mark.parametrize(
+    ("label", "log", "limits", "texts"),
+    [
+        ("time (s)", "", (-0.2, 0.6), "−0.2 0 0.2 0.4 0.6"),
+        ("height (m)", "", (1.0, 0.0), "0 0.2 0.4 0.6 0.8 1"),
+        ("angle (degrees)", "", (0.0, 360.0), "0 90 180 270 360"),
+        ("step (s)", "x", (1e-3, 0.5), "$10^{-3}$ $10^{-2}$ $10^{-1}$"),
+    ],
+)
+def test_ticks_are_round_and_reach_the_ends_of_their_axis(label, log, limits, texts):
+    across, _ = axes.ticks(Plot(label, "y", [], log), [limits, (0.0, 1.0)])
+    assert [text for _, text in across] == texts.split()

@@ -8,8 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import Locator, LogLocator, MaxNLocator, MultipleLocator
 
+from coursekit.drawing.painter import glyphs
 from coursekit.drawing.palette import CURVES, DASHES, light
-from coursekit.explorers.view import Curve, Limits, Plot, plain
+from coursekit.explorers.view import Curve, Limits, Plot
 
 SIZE = (4.4, 2.45)  # inches
 FRAME = (0.15, 0.2, 0.805, 0.66)  # left, bottom, width and height of the axes in the figure
@@ -116,9 +117,11 @@ def _dress(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:
 
 def legend_shape(plot: Plot) -> tuple[int, int]:
     """Return the rows and columns of the legend, which stands under the axes to cover nothing."""
-    lengths = [len(plain(curve.label)) + 8 for curve in plot.curves if curve.label]
-    columns = max(1, min(len(lengths), 62 // max(lengths, default=1)))
-    return -(-len(lengths) // columns), columns
+    # In text sizes: each label with its key, and the room for them all.
+    widths = [glyphs(curve.label)[1][1] + 3 for curve in plot.curves if curve.label]
+    columns = max(1, min(len(widths), int(26 / max(widths, default=1))))
+    rows = -(-len(widths) // columns)
+    return rows, -(-len(widths) // rows) if rows else 1
 
 
 def draw_plot(ax: Axes, plot: Plot, box: Sequence[Limits]) -> None:

@@ -88,7 +88,8 @@ class Still:
             )
         for fill, number, bar in self._bars:
             fill.set_width(value := at_frame(bar.values, frame))
-            number.set_text(f"{_number(value)} {bar.unit}")
+            is_noise = abs(value) < 1e-7 * np.ptp(fill.axes.get_xlim())
+            number.set_text(f"{_number(0 if is_noise else value)} {bar.unit}")
         for marker, curve in self._cursors:
             marker.set_data([curve.x[frame]], [curve.y[frame]])
 

@@ -41,7 +41,7 @@ def _nested(total: sp.Expr) -> sp.Expr:
 def _factored(expr: sp.Expr) -> sp.Expr:
     """Nest each sum and take out its sign and its number, so that like sums become the same.
 
-    SymPy's `factor_terms` does as much, in ten times as long.
+    SymPy's `factor_terms` does as much, but takes four times as long.
     """
     if not (expr.is_Add or expr.is_Mul or expr.is_Pow):
         return expr
