@@ -73,6 +73,7 @@ def test_the_less_usual_functions_are_written_too(module):
         *(f(a, b) for f in (sp.Max, sp.Min, sp.atan2, sp.Mod)),
         sp.Piecewise((a, (a > 0) & (b > 0)), (sp.pi * sp.E, True)),
         sp.log(b) * sp.asinh(a) * sp.acos(a) * b**a * a**-3 * sp.sinc(a),
+        sp.sqrt(2**70 + 1) * a,
     ]
     for point in ({a: -0.3, b: 1.7}, {a: 0.6, b: 0.4}):
         found = function_of([a, b], [], exprs, module)(*point.values())

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 import sympy as sp
-from sympy.printing.codeprinter import PrintMethodNotImplementedError
+from sympy.printing.codeprinter import CodePrinter, PrintMethodNotImplementedError
 from sympy.printing.numpy import SciPyPrinter
 from sympy.printing.pycode import PythonCodePrinter
 
@@ -19,8 +19,8 @@ Function = Callable[..., Any]
 Line = tuple[sp.Symbol, sp.Expr]  # a name, and its value
 
 
-class _ScalarPrinter(PythonCodePrinter):  # type: ignore[misc]
-    """Python multiplies floats faster than ints, and faster than it raises them to a power."""
+class _InFloats(CodePrinter):  # type: ignore[misc]
+    """Floats multiply faster than ints, which NumPy refuses if huge; and x*x beats x**2."""
 
     def _print_Rational(self, number: sp.Expr) -> str:
         return repr(float(number))
@@ -33,11 +33,19 @@ class _ScalarPrinter(PythonCodePrinter):  # type: ignore[misc]
         return str(super()._print_Pow(power, rational))
 
 
+class _ScalarPrinter(_InFloats, PythonCodePrinter):  # type: ignore[misc]
+    pass
+
+
+class _ArrayPrinter(_InFloats, SciPyPrinter):  # type: ignore[misc]
+    pass
+
+
 class Writer:
     """Writes code for single numbers if `module` is "math", or for arrays if it is "numpy"."""
 
     def __init__(self, module: str) -> None:
-        printer = {"math": _ScalarPrinter, "numpy": SciPyPrinter}[module]  # NumPy alone has no erf
+        printer = {"math": _ScalarPrinter, "numpy": _ArrayPrinter}[module]  # NumPy alone has no erf
         self._printer = printer({"fully_qualified_modules": False, "order": "none"})
 
     def listed(self, exprs: Iterable[Any]) -> str:
