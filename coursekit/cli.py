@@ -83,7 +83,10 @@ def lab(
         *([] if port is None else [f"--port={port}"]),
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]
-    server = subprocess.Popen(command, cwd=root)
+    # Only a file can stop it from asking, over the first lesson, whether the reader wants news.
+    settings = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
+    environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, settings))}
+    server = subprocess.Popen(command, cwd=root, env=environment)
     # Ctrl-C reaches JupyterLab too, which asks before it stops; so only wait for it here.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: server.terminate())

@@ -15,7 +15,6 @@ PATIENCE = 120_000  # milliseconds; a busy laptop needs a while to start a kerne
 SETTINGS = {
     # Every cell stays in the page, so that a test can find one that is out of sight.
     "notebook-extension/tracker": '{"windowingMode": "none"}',
-    "apputils-extension/notification": '{"fetchNews": "false"}',
 }
 
 

@@ -52,6 +52,8 @@ def test_the_server_wants_its_token_and_opens_on_the_first_lesson(lab):
     page = lab.browser.new_page()
     page.goto(f"{lab.address}/?token={lab.token}")
     expect(page.locator(".jp-Notebook h1").first).to_contain_text("Start here")
+    page.evaluate("async () => { await jupyterapp.restored }")
+    assert not page.evaluate("jupyterapp.hasPlugin('@jupyterlab/apputils-extension:announcements')")
     page.close()
 
 
@@ -75,9 +77,9 @@ def test_every_explorer_draws(lab):
         run_all(page)
         for index, name in enumerate(ck.gallery.__all__):
             canvases = in_view(page, index).locator(".ck-scene:visible, .ck-curves")
-            inked = canvases.evaluate_all(
+            inked = canvases.evaluate_all(  # in colour, which bare axes are not
                 "all => all.map(c => c.getContext('2d').getImageData(0, 0, c.width, c.height)"
-                ".data.some(Boolean))"
+                ".data.some((red, i, all) => i % 4 === 0 && Math.abs(red - all[i + 2]) > 30))"
             )
             assert inked and all(inked), name
         assert page.locator(".ck-player [role=img]:visible:not([aria-label])").count() == 0
