@@ -18,6 +18,7 @@ from coursekit.checking import (
     bank,
 )
 from coursekit.checking.calling import call
+from coursekit.checking.dimensions import misfit
 from coursekit.checking.symbolic import flat
 from coursekit.checking.working import judge_working
 from coursekit.classroom import wire
@@ -79,6 +80,12 @@ def test_each_known_mistake_fails_and_is_named(question):
         verdict = question.judge(as_answer(question, mistake.answer))
         assert (verdict.status, verdict.mistake) == ("incorrect", mistake.id), verdict.message
         assert "$" not in mistake.message, "a message is plain text"
+
+
+def test_a_sealed_copy_accepts_a_daily_total_per_day():
+    sealed = Sealed.of(seal(bank.find("clock-daily-loss")[1]))
+    assert "is readable" in sealed.judge("44.4 seconds per day").message
+    assert sealed.judge("44.4 m/day").mistake == "dimension"
 
 
 @each()
@@ -168,8 +175,6 @@ def test_single_term_mutations_fail_and_nine_in_ten_are_diagnosed():
 
 @each(*SYMBOLIC)
 def test_every_symbol_has_a_unit_and_the_reference_is_consistent(question):
-    from coursekit.checking.units import misfit
-
     units = {name: variable.unit for name, variable in question.described.items()}
     assert None not in units.values()
     parts = question.residuals if isinstance(question, EquationQuestion) else question.entries

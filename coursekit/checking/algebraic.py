@@ -21,13 +21,8 @@ from coursekit.checking.equivalence import (
     vanishes_with,
 )
 from coursekit.checking.grammar import Chain
-from coursekit.checking.symbolic import (
-    SymbolicQuestion,
-    flat,
-    is_new_name,
-    plain_coordinate,
-    write_out,
-)
+from coursekit.checking.reading import is_new_name, plain_coordinate
+from coursekit.checking.symbolic import SymbolicQuestion, flat, write_out
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
 from coursekit.checking.vocabulary import Vocabulary, collapsed, pretty
 from coursekit.modelling.notation import latex, leaves, name_of, time_order
@@ -61,6 +56,9 @@ class ExpressionQuestion(SymbolicQuestion):
     def _shape(self) -> tuple[int, int]:
         return getattr(self.reference, "shape", (len(self.entries), 1))
 
+    def _shape_in_words(self, scalar: str) -> str:
+        return scalar if self._shape == (1, 1) else "a {} by {} matrix".format(*self._shape)
+
     def read(self, answer: Any) -> Iterator[list[Chain]]:
         """Yield the readings of an answer, without a name that it may have on either side."""
         if isinstance(answer, str) and re.search(r"=.*[;,\n].*=", answer, re.S):
@@ -83,11 +81,7 @@ class ExpressionQuestion(SymbolicQuestion):
         value = values[0] if len(values) == 1 else sp.ImmutableMatrix(values)
         shape = getattr(value, "shape", (1, 1))
         if shape != self._shape and not (1 in shape and shape[::-1] == self._shape):
-            wanted = (
-                "one expression"
-                if self._shape == (1, 1)
-                else "a {} by {} matrix".format(*self._shape)
-            )
+            wanted = self._shape_in_words("one expression")
             raise Unreadable(f"Give {wanted}. This has {shape[0]} by {shape[1]} entries.", "shape")
         entries = [self.expanded(entry) for entry in flat(value)]
         domain, reading = self.domain(*entries, *self.entries), latex(value)
@@ -119,9 +113,7 @@ class ExpressionQuestion(SymbolicQuestion):
 
     def details(self) -> str:
         """Return the symbols, and how to answer."""
-        kind = (
-            "an expression" if self._shape == (1, 1) else "a {} by {} matrix".format(*self._shape)
-        )
+        kind = self._shape_in_words("an expression")
         return f"{self._symbol_table()} *Answer with {kind}, in SymPy or as text in quotes.*"
 
     def stated_answer(self) -> str:
@@ -163,7 +155,7 @@ class EquationQuestion(SymbolicQuestion):
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         rows = equation_rows(chains)
-        reading = r",\quad ".join(f"{latex(left)} = {latex(right)}" for left, right in rows)
+        reading = typeset_rows(rows)
         theirs = [self.expanded(left - right) for left, right in rows]
         domain = self.domain(*theirs, *self.residuals)
         if len(chains) == 1 == len(chains[0]) and theirs[0].is_number and theirs[0] != 0:
@@ -281,6 +273,11 @@ def equation_rows(chains: list[Chain]) -> list[tuple[sp.Expr, sp.Expr]]:
     """Return the two sides of each scalar equation in a reading. A lone side equals zero."""
     sides = [pair for chain in chains for pair in pairwise(chain if chain[1:] else [*chain, 0])]
     return [row for left, right in sides for row in _rows(left, right)]
+
+
+def typeset_rows(rows: Sequence[tuple[sp.Expr, sp.Expr]]) -> str:
+    """Write equations in LaTeX, on one line."""
+    return r",\quad ".join(f"{latex(left)} = {latex(right)}" for left, right in rows)
 
 
 def _rows(left: Any, right: Any) -> list[tuple[sp.Expr, sp.Expr]]:

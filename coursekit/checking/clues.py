@@ -2,7 +2,7 @@
 
 from coursekit.checking.arithmetic import NoValue
 from coursekit.checking.comparison import Comparison, Finding, as_text
-from coursekit.checking.units import misfit, unit_of
+from coursekit.checking.dimensions import misfit, unit_of
 from coursekit.checking.vocabulary import pretty
 from coursekit.modelling.notation import time_order
 

@@ -1,7 +1,6 @@
 """Find the slip that turns the reference into a wrong answer, and say where it lies."""
 
 import math
-import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, product
@@ -23,7 +22,7 @@ from coursekit.checking.comparison import (
 )
 from coursekit.checking.domain import System
 from coursekit.checking.formula import Formula, Values
-from coursekit.checking.vocabulary import pretty
+from coursekit.checking.vocabulary import pretty, undotted
 from coursekit.modelling.forms import split_terms
 from coursekit.modelling.notation import time_order
 
@@ -152,7 +151,7 @@ def _power(pair: Comparison) -> Finding | None:
         return None
     group, powers = min(found, key=lambda each: (len(each[1]), len(each[0])))
     terms = [pair.terms[i] for i in group]
-    stems = {re.sub("_d?dot$", "", name) for name in powers}
+    stems = set(map(undotted, powers))
     if sorted(powers.values()) == [-1, 1] and len(stems) == 1:
         return "wrong-derivative", f"Count the dots on {pretty(stems.pop())} in each term."
     return _powered(pair, terms, list(powers))

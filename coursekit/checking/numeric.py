@@ -137,13 +137,7 @@ class NumberQuestion(Question):
         sign, decades = math.copysign(1, true), round(math.log10(abs(value / true)))
         factor = ("wrong-factor", "This is off by a simple numerical factor.")
         suspects = [
-            (
-                -true,
-                (
-                    "wrong-sign",
-                    "The size is right, but the sign is not.",
-                ),
-            ),
+            (-true, ("wrong-sign", "The size is right, but the sign is not.")),
             *((true * k**power, finding) for k, finding in UNIT_SLIPS.items() for power in (1, -1)),
             (sign * true**2, SQUARED),
             (sign * math.sqrt(abs(true)), ROOTED),

@@ -1,9 +1,8 @@
-"""Read a number with its unit, convert it, and find the term of a sum that does not fit."""
+"""Read a number with its unit, and convert it."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache
 from numbers import Real
@@ -18,7 +17,7 @@ from coursekit.checking.grammar import readings
 from coursekit.checking.tokens import decimal_points, tidy
 from coursekit.checking.verdict import Undecided, Unreadable
 from coursekit.checking.vocabulary import Vocabulary
-from coursekit.modelling.notation import is_leaf, leaves, name_of
+from coursekit.modelling.notation import leaves, name_of
 
 Unit = dict[str, float]  # Pint's name for each unit, with its power
 # What engineers type, where Pint would fail or think of something else (Nm is a yarn count).
@@ -29,7 +28,6 @@ _SPELLINGS = {
     **{"Nsm": "N s m", "Nmrad": "N m rad", "Nmsrad": "N m s rad", "kmh": "km h"},
     **{"rads": "rad", "°": "deg", "%": "percent"},
 }
-_BASE = {"[length]": "m", "[mass]": "kg", "[time]": "s", "[current]": "A", "[temperature]": "K"}
 _ANGLES = ("radian", "degree", "turn", "revolutions_per")
 _PART = re.compile(
     r"\s*(?:([^\W\d_][^\W\d]*|[°%])\s*(?:\^\s*[({]?)?(-?\d(?:\.5)?)?[)}]??|([/*.()-]|1))"
@@ -88,6 +86,11 @@ def in_si(unit: Unit) -> float:
     return _in_base_units(unit)[0]
 
 
+def dimension_of(unit: str) -> Any:
+    """Return the power of each base dimension in a written unit."""
+    return _in_base_units(read_unit(unit))[1]
+
+
 def write_unit(unit: Unit) -> str:
     """Write a unit in symbols, in the order that it was typed."""
     above: list[str] = []
@@ -121,6 +124,11 @@ def convert(value: float, given: Unit, wanted: Unit) -> float | None:
     return float(value * scale / wanted_scale * (2 * math.pi) ** cycles)
 
 
+def is_sympy_unit(node: sp.Basic) -> bool:
+    """Tell one of SymPy's own units, without importing its slow physics package."""
+    return hasattr(node, "abbrev")
+
+
 def read_quantity(answer: Any) -> tuple[float, Unit]:
     """Return the number and the unit in a student's answer."""
     if isinstance(answer, str):
@@ -135,10 +143,8 @@ def read_quantity(answer: Any) -> tuple[float, Unit]:
         return _plain_number(answer.magnitude), {_known(n): p for n, p in answer.unit_items()}
     if isinstance(answer, sp.Expr):
         audit(answer)
-        number, unit = answer.as_independent(
-            *answer.find(lambda node: hasattr(node, "abbrev")), as_Add=False
-        )
-        if unit != 1 and not leaves(number):  # SymPy's own units
+        number, unit = answer.as_independent(*answer.find(is_sympy_unit), as_Add=False)
+        if unit != 1 and not leaves(number):
             return _plain_number(number), read_unit(str(unit))
     return _plain_number(answer), {}
 
@@ -189,60 +195,3 @@ def _from_text(text: str) -> tuple[float, Unit]:
         except Unreadable as error:
             problem = problem or error
     raise problem or Unreadable(f'Cannot find a number in {text[:40]!r}. Write it like "2.5 m/s".')
-
-
-class _Misfit(Exception):
-    """Carries the term whose dimension is the odd one out."""
-
-
-def _dimension(node: sp.Expr, units: Mapping[str, str | None], wanted: Any = None) -> Any:
-    if is_leaf(node):
-        return _in_base_units(read_unit(units[name_of(node)] or ""))[1]
-    pure = _in_base_units({})[1]
-    inside = [piece.expr for piece in node.args] if node.is_Piecewise else node.args
-    parts = [_dimension(arg, units) for arg in inside if isinstance(arg, sp.Expr)]
-    if node.is_Mul:
-        return math.prod(parts, start=pure)
-    if node.is_Pow and node.exp.is_Number:
-        return parts[0] ** float(node.exp)
-    if node.is_Add:
-        usual = wanted if wanted in parts else Counter(parts).most_common(1)[0][0]
-        for term, found in zip(node.args, parts, strict=True):
-            if found != usual:
-                raise _Misfit(term)
-        return usual
-    if isinstance(node, sp.Abs | sp.Min | sp.Max | sp.Piecewise):
-        return max(parts, key=len)
-    if not isinstance(node, sp.sign | sp.atan2 | sp.Heaviside) and any(parts):
-        raise _Misfit(node)
-    return pure
-
-
-def _has_units(expr: sp.Expr, units: Mapping[str, str | None]) -> bool:
-    return all(units.get(name_of(leaf)) is not None for leaf in leaves(expr))
-
-
-def unit_of(expr: sp.Expr, units: Mapping[str, str | None]) -> str | None:
-    """Return the unit of `expr` in base units, or None if it has no single one."""
-    if expr == 0 or not _has_units(expr, units):
-        return None
-    try:
-        return " ".join(
-            f"{_BASE[name]}^{power:g}" for name, power in _dimension(expr, units).items()
-        )
-    except (_Misfit, KeyError):
-        return None
-
-
-def misfit(
-    expr: sp.Expr, units: Mapping[str, str | None], unit: str | None = None
-) -> sp.Expr | None:
-    """Return a part of `expr` with the wrong dimension, or all of it if it is not in `unit`."""
-    if not _has_units(expr, units):
-        return None
-    wanted = None if unit is None else _in_base_units(read_unit(unit))[1]
-    try:
-        found = _dimension(expr, units, wanted)
-    except _Misfit as odd:
-        return odd.args[0]
-    return expr if unit is not None and expr != 0 and found != wanted else None

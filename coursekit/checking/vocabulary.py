@@ -35,6 +35,11 @@ def key_of(name: str) -> str:
     return spelled_out(name).replace("_", "")
 
 
+def undotted(name: str) -> str:
+    """Return the name whose rate this is: theta for theta_dot or thetaddot."""
+    return re.sub("_?d?dot$", "", name)
+
+
 def pretty(name: str) -> str:
     """Write a name for a plain-text message: theta_2_ddot becomes θ̈_2."""
     suffix = next((suffix for suffix in _MARKS if name.endswith(suffix)), "")
@@ -136,7 +141,7 @@ class Vocabulary:
             best[key_of(name_of(leaf))] = leaf.func(t) if time_order(leaf) == 0 else leaf
         rates = cls(best.values())
         for key, leaf in best.items():  # a plain theta_dot is the derivative, if theta moves
-            if leaf.is_Symbol and (stem := re.sub("d?dot$", "", key)) != key and stem in best:
+            if leaf.is_Symbol and (stem := undotted(key)) != key and stem in best:
                 rates.table[key] = best[stem].diff(t, len(key) - len(stem) - 2) or leaf
         return rates
 

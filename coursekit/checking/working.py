@@ -29,7 +29,7 @@ def judge_working(question: Question, lines: str | Sequence[Any]) -> Verdict:
     if not (steps := [line for line in listed if not is_blank(line)]):
         return question.judge(None)
     verdict = _follow(page := Page(question, primes_are_dots=False), steps)
-    if verdict or not page.has_doubtful_prime:
+    if verdict or not page.reader.has_doubtful_prime:
         return verdict
     # x′ may be dx/dθ or ẋ, and only later lines show which was meant.
     return max(verdict, _follow(Page(question, primes_are_dots=True), steps), key=_progress)
@@ -41,21 +41,14 @@ def _progress(verdict: Verdict) -> tuple[bool, int, bool]:
 
 
 def _follow(page: Page, steps: Sequence[Any]) -> Verdict:
-    first = None
     for number, line in enumerate(steps, start=1):
         try:
-            fault = page.add(line, number)
-            is_final = fault is not None and (page.premises.is_complete or number == len(steps))
-        except Unreadable as error:
-            fault, is_final = Verdict("unreadable", f"cannot be read. {error}", error.mistake), True
+            page.add(line, number)
         except Exception as error:  # the checker's own failure must never count against a student
-            why = error if isinstance(error, Undecided) else ""
-            fault, is_final = Verdict("undecided", f"cannot be checked. {why}"), True
-        if fault is not None and first is None:
-            first = fault
-            first.message, first.line = f"Line {number} {fault.message}".strip(), number
-        if first is not None and is_final:
-            return first
+            return _stuck(error, number) if page.fault is None else page.fault
+        if page.fault is not None and (page.premises.is_complete or page.fault.line == len(steps)):
+            return page.fault
+    first = page.fault
     try:
         ending = page.question.judge(page.conclusion())
     except Exception:
@@ -72,6 +65,15 @@ def _follow(page: Page, steps: Sequence[Any]) -> Verdict:
     return Verdict("undecided", text, reading=first.reading, line=first.line)
 
 
+def _stuck(error: Exception, number: int) -> Verdict:
+    """Return the verdict on a line that cannot be read or checked."""
+    if isinstance(error, Unreadable):
+        text = f"Line {number} cannot be read. {error}"
+        return Verdict("unreadable", text, error.mistake, line=number)
+    why = error if isinstance(error, Undecided) else ""
+    return Verdict("undecided", f"Line {number} cannot be checked. {why}".strip(), line=number)
+
+
 def _summary(page: Page, ending: Verdict) -> Verdict:
     """Judge working in which no line goes against what is known."""
     follow = "Every line follows"
@@ -80,7 +82,8 @@ def _summary(page: Page, ending: Verdict) -> Verdict:
     if ending:
         return Verdict("correct", f"{follow}, and the last line answers the question.")
     text = f"{follow}, but the last line does not answer the question yet."
-    suspects = {"a line taken on trust": page.on_trust, "a line that defines a name": page.defined}
+    defined = page.reader.defined
+    suspects = {"a line taken on trust": page.on_trust, "a line that defines a name": defined}
     if not (suspect := " or ".join(words for words, found in suspects.items() if found)):
         return Verdict("incorrect", text, "unfinished")
     text += f" If you meant it to, {suspect} is wrong."

@@ -14,12 +14,12 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.checking.algebraic import equation_rows
+from coursekit.checking.algebraic import equation_rows, typeset_rows
 from coursekit.checking.calling import Called, call
 from coursekit.checking.comparison import as_text
+from coursekit.checking.dimensions import misfit, unit_of
 from coursekit.checking.question import Question
 from coursekit.checking.symbolic import SymbolicQuestion, flat
-from coursekit.checking.units import misfit, unit_of
 from coursekit.checking.verdict import Unreadable, Verdict
 from coursekit.classroom import wire
 from coursekit.errors import CoursekitError
@@ -36,6 +36,7 @@ def seal(question: Question, hints: bool = False) -> Outline:
     if isinstance(question, NumberQuestion):
         given = [[p.name, p.unit, p.description, _plain(p.default)] for p in question.given]
         shown = {name: getattr(question, name) for name in ("unit", "vary", "tolerance")}
+        shown |= {"per": question.per} if question.per else {}
         return outline | shown | {"kind": "number", "given": given}
     if isinstance(question, ChoiceQuestion):
         return outline | {"kind": "choice", "options": [option.text for option in question.options]}
@@ -85,6 +86,7 @@ class Sealed(Question):
         if outline["kind"] == "number":
             given = [Parameter(sp.Symbol(name), *rest) for name, *rest in outline["given"]]
             shown = {name: outline[name] for name in ("unit", "vary", "tolerance")}
+            shown["per"] = outline.get("per", "")
             number = NumberQuestion(reference=0, given=given, **shown, **common)
             return number if self.student is None else number.variant(self.student)
         symbols = [Variable(wire.decode(symbol), unit) for symbol, unit in outline["symbols"]]
@@ -130,7 +132,7 @@ class Sealed(Question):
             if self.outline["kind"] == "equation":
                 rows = equation_rows(chains)
                 parts = [(left - right, None) for left, right in rows]
-                reading = r",\quad ".join(f"{latex(left)} = {latex(right)}" for left, right in rows)
+                reading = typeset_rows(rows)
             else:
                 entries = [entry for chain in chains for entry in flat(chain[-1])]
                 if len(entries) != len(units := self.outline["units"]):

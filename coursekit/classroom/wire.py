@@ -13,7 +13,7 @@ from sympy.core.function import AppliedUndef
 
 from coursekit.checking.calling import Called
 from coursekit.checking.formula import FUNCTIONS, audit
-from coursekit.checking.units import read_quantity, write_unit
+from coursekit.checking.units import is_sympy_unit, read_quantity, write_unit
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
 from coursekit.checking.vocabulary import worked_out
 
@@ -46,7 +46,7 @@ def _encode(thing: Any) -> Any:
         return ["problem", thing.status, thing.message, thing.mistake]
     if isinstance(thing, Called):
         return ["called", _encode(thing.results), _encode(thing.problem)]
-    if hasattr(thing, "unit_items") or (isinstance(thing, sp.Mul) and thing.find(_is_unit)):
+    if hasattr(thing, "unit_items") or (isinstance(thing, sp.Mul) and thing.find(is_sympy_unit)):
         value, unit = read_quantity(thing)
         return ["tuple", value, write_unit(unit)]
     if isinstance(thing, sp.Basic | sp.MatrixBase):
@@ -67,10 +67,6 @@ def _encode(thing: Any) -> Any:
     if isinstance(thing, dict):
         return ["dict", *map(_encode, thing.items())]
     return ["tuple" if isinstance(thing, tuple) else "list", *map(_encode, thing)]
-
-
-def _is_unit(node: sp.Basic) -> bool:
-    return hasattr(node, "abbrev")
 
 
 def _encode_tree(node: sp.Basic) -> list[Any]:
