@@ -291,7 +291,24 @@ def test_lateness_from_a_list_and_ids_that_cannot_be_checked(tmp_path):
     rows, told = rows_of(senders, Results(tmp_path), homework, None)
     assert [row.cells({})["total"] for row in rows] == [3, 1.5, 3]
     assert ["flagged" in row.status({}) for row in rows] == [False, True, True]
+    assert [row.needs_a_look({}) for row in rows] == [False, True, True]
     assert "zed" in told[0] and "--gradebook" in told[1]
+
+
+@pytest.mark.parametrize(
+    ("status", "extra", "is_doubtful"),
+    [
+        ("correct", {"late": True, "faults": ["cell 2 ran out of time"]}, False),
+        ("correct", {"note": "2 attempts, used hw1.ipynb"}, True),
+        ("unattempted", {}, True),
+        ("undecided", {}, True),
+    ],
+)
+def test_the_lecturer_hears_only_of_doubtful_rows(tmp_path, status, extra, is_doubtful):
+    homework = assignment(tmp_path)
+    result = Result("d", dict.fromkeys(homework.questions, Judged(status)), **extra)
+    row = row_of(Submission("a", "plain", "a", "a"), result, homework, late=False)
+    assert row.needs_a_look({}) == is_doubtful
 
 
 def test_corrections_survive_a_spreadsheet_and_every_rerun(tmp_path):

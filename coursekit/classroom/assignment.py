@@ -53,6 +53,16 @@ class Assignment:
     seconds_per_cell: float
     memory_mb: int
 
+    @property
+    def most(self) -> float:
+        """The full marks."""
+        return sum(self.points.values())
+
+    @property
+    def built_in(self) -> list[str]:
+        """The ids of the exercises that come from the workbook."""
+        return [name for name in self.questions if name not in self.own]
+
     def sheet(self) -> dict[str, Any]:
         """Return what students may know, as `coursekit.homework` takes it."""
         return {
@@ -115,15 +125,6 @@ def _checked(path: Path, settings: dict[str, Any]) -> Assignment:
     names, due = settings["exercises"], settings["due"]
     if twice := [name for name in names if names.count(name) > 1]:
         raise CoursekitError(f"exercises lists {twice[0]!r} twice.")
-    plain = (
-        "title",
-        "feedback",
-        "variants",
-        "late_penalty",
-        "late",
-        "seconds_per_cell",
-        "memory_mb",
-    )
     return Assignment(
         path=path,
         questions={name: _find(name, own) for name in names},
@@ -131,7 +132,13 @@ def _checked(path: Path, settings: dict[str, Any]) -> Assignment:
         bank=bank_path,
         points=_points(settings["points"], names),
         due=due if due is None or isinstance(due, datetime) else datetime.combine(due, time.max),
-        **{key: settings[key] for key in plain},
+        title=settings["title"],
+        feedback=settings["feedback"],
+        variants=settings["variants"],
+        late_penalty=settings["late_penalty"],
+        late=settings["late"],
+        seconds_per_cell=settings["seconds_per_cell"],
+        memory_mb=settings["memory_mb"],
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,12 @@ from coursekit.classroom.gradebook import Gradebook
 from coursekit.classroom.grading import grade_all
 from coursekit.classroom.handout import handout, sheet_in
 from coursekit.classroom.marker import judge_data
-from coursekit.classroom.marks import rows_of
+from coursekit.classroom.marks import Row, rows_of
 from coursekit.classroom.own_bank import faults, load_bank
 from coursekit.classroom.processes import Launcher
 from coursekit.classroom.reports import write_pages
 from coursekit.classroom.results import RECORDS, Results
-from coursekit.classroom.running import Runner
+from coursekit.classroom.running import UNFINISHED, Runner
 from coursekit.errors import CoursekitError
 from coursekit.files import write_new
 
@@ -73,8 +73,8 @@ def assign(path: Path, out: Path, say: Say) -> None:
     out.mkdir(parents=True, exist_ok=True)
     if not (target.is_file() and target.read_bytes() == content):
         write_new(target, content)
-    say(f"Hand out {target}. It is worth {sum(assignment.points.values()):g} points.")
-    if public := [name for name in assignment.questions if name not in assignment.own]:
+    say(f"Hand out {target}. It is worth {assignment.most:g} points.")
+    if public := assignment.built_in:
         say(f"The worked solutions of {', '.join(public)} are public: every workspace has them.")
     if assignment.variants and not any(map(homework.varies, assignment.questions.values())):
         say(
@@ -114,7 +114,23 @@ def preview(path: Path, say: Say) -> None:
     for cell, fault in sorted(found.faults.items()):
         say(f"Cell {cell} {fault}.")
     if not found.finished:
-        say("The notebook ran out of time before its last cell.")
+        say(UNFINISHED)
+
+
+def _locked(out: Path) -> AbstractContextManager[object]:
+    (out / RECORDS).mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(out / RECORDS / "lock").acquire(blocking=False)
+    except Timeout:
+        raise CoursekitError(f"Another command is grading into {out}. Wait for it.") from None
+
+
+def _marks_out_of_range(rows: list[Row], grades: Grades, assignment: Assignment) -> Iterator[str]:
+    most = assignment.points | {"total": assignment.most}
+    for student in (row.submission.student for row in rows):
+        for name, mark in grades.of(student).items():
+            if name in most and not 0 <= mark <= most[name]:
+                yield f"Your mark of {mark:g} for {student}, {name}, is not within 0 to {most[name]:g}."
 
 
 def grade(
@@ -130,12 +146,7 @@ def grade(
         if not (out / RECORDS).is_dir() and (there := [p for p in [*made, *filled] if p.exists()]):
             raise CoursekitError(f"{there[0]} exists. Choose another folder for --out.")
         grades, results = Grades(out), Results(out)
-        (out / RECORDS).mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(out / RECORDS / "lock").acquire(blocking=False)
-        except Timeout:
-            raise CoursekitError(f"Another command is grading into {out}. Wait for it.") from None
-        with lock:
+        with _locked(out):
             if not (wrapper := sandbox.bubblewrap(secrets)):
                 say(NO_SANDBOX)
             with closing(grade_all(assignment, handed_in, results, wrapper)) as updates:
@@ -144,19 +155,13 @@ def grade(
                 )
             rows, told = rows_of(handed_in, results, assignment, gradebook)
             others = grades.update(rows, list(assignment.questions))
-            most = assignment.points | {"total": sum(assignment.points.values())}
-            told += [
-                f"Your mark of {mark:g} for {row.submission.student}, {name}, is not within 0 to {most[name]:g}."
-                for row in rows
-                for name, mark in grades.of(row.submission.student).items()
-                if name in most and not 0 <= mark <= most[name]
-            ]
+            told += _marks_out_of_range(rows, grades, assignment)
             if gradebook:
                 totals = [
                     (r.submission, r.cells(grades.of(r.submission.student))["total"]) for r in rows
                 ]
                 totals += [(gradebook.sender_called(name), total) for name, total in others.items()]
-                told += gradebook.fill(totals, most["total"], filled[0])
+                told += gradebook.fill(totals, assignment.most, filled[0])
             write_pages(out, assignment, rows, results, grades, told)
     say(f"{len(rows)} submissions: {changed} graded now, {len(rows) - changed} unchanged.")
     for row in rows:

@@ -51,10 +51,8 @@ def autograder(assignment: Assignment) -> bytes:
         texts = {name: path.read_bytes() for name, path in sorted(files.items())}
         for name, text in (texts | {"requirements.txt": "\n".join(needs).encode()}).items():
             entry, is_script = zipfile.ZipInfo(name), "/" not in name
-            entry.create_system, entry.external_attr = (
-                3,
-                (0o100755 if is_script else 0o100644) << 16,
-            )
+            entry.create_system = 3  # Unix, so that the permissions count
+            entry.external_attr = (0o100755 if is_script else 0o100644) << 16
             # A checkout on Windows may have given the scripts line endings that bash refuses.
             archive.writestr(
                 entry, text.replace(b"\r\n", b"\n") if is_script else text, zipfile.ZIP_DEFLATED
@@ -93,7 +91,7 @@ def results_for(root: Path) -> dict[str, Any]:
         and result.verdicts
         and not is_known_as(result.typed_id, names)
     ):
-        row.notes.append(f"flagged: the id {result.typed_id!r} does not fit the sender")
+        row.doubt(f"flagged: the id {result.typed_id!r} does not fit the sender")
     tests = []
     for name, verdict in result.verdicts.items():
         is_open = assignment.feedback == "full" and name not in assignment.own

@@ -15,7 +15,7 @@ from coursekit.classroom.homework import normal_id, varies
 from coursekit.classroom.marker import Marker
 from coursekit.classroom.processes import Launcher
 from coursekit.classroom.results import Judged, Result, Results
-from coursekit.classroom.running import Collected, Runner
+from coursekit.classroom.running import UNFINISHED, Collected, Runner
 from coursekit.classroom.submissions import File, Submission, cells_of, latest
 from coursekit.errors import CoursekitError
 from coursekit.workspace import workbook
@@ -24,7 +24,7 @@ from coursekit.workspace import workbook
 def fingerprint(assignment: Assignment) -> str:
     """Return a digest of all that a verdict depends on. Points and penalties come later."""
     settings = assignment.sheet() | {"title": ""}
-    lessons = {bank.find(name)[0] for name in assignment.questions.keys() - assignment.own}
+    lessons = {bank.find(name)[0] for name in assignment.built_in}
     files = [workbook() / "exercises" / "bank" / f"{lesson}.py" for lesson in sorted(lessons)]
     files += sorted(Path(__file__).parents[1].glob("*/*.py"))
     files += [assignment.bank] if assignment.bank else []
@@ -36,8 +36,7 @@ class Worker:
 
     def __init__(self, assignment: Assignment, wrapper: Sequence[str]) -> None:
         self._assignment = assignment
-        built_in = [name for name in assignment.questions if name not in assignment.own]
-        self._launcher = Launcher(wrapper, built_in)
+        self._launcher = Launcher(wrapper, assignment.built_in)
         self.runner = Runner(self._launcher, assignment.sheet())
         self._marker: Marker | None = None
 
@@ -52,8 +51,7 @@ class Worker:
     def _judge(self, name: str, found: Collected, sender: str) -> Judged:
         answer, assignment = found.answers.get(name), self._assignment
         if answer is None:
-            blank = Judged("unattempted", "No answer reached check.")
-            verdict = blank if found.finished else Judged("undecided")
+            verdict = Judged("unattempted", "No answer reached check.")
         else:
             assert self._marker
             student = (found.student or normal_id(sender)) if assignment.variants else None
@@ -61,12 +59,11 @@ class Worker:
             verdict = Judged(outcome.status, outcome.message, outcome.mistake, answer.text)
         # Where the grader could not see the whole, a wrong answer is not yet a zero.
         if verdict.status != "correct" and not found.finished:
-            text = "The notebook ran out of time before its last cell."
-            return replace(verdict, status="undecided", message=text, mistake=None)
+            return Judged("undecided", UNFINISHED, answer=verdict.answer)
         lacks_id = assignment.variants and not found.student and varies(assignment.questions[name])
         if verdict.status == "incorrect" and lacks_id:
             text = "The notebook holds no student id, so its numbers are not known."
-            return replace(verdict, status="undecided", message=text, mistake=None)
+            return Judged("undecided", text, answer=verdict.answer)
         return verdict
 
     def close(self) -> None:

@@ -1,9 +1,8 @@
 """Turn verdicts into marks, with late penalties, flags and the lecturer's corrections."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from coursekit.classroom.assignment import Assignment
 from coursekit.classroom.gradebook import Gradebook, letters, spellings
@@ -21,8 +20,14 @@ class Row:
     digest: str
     marks: Cells
     problem: str
-    notes: list[str]
     penalty: float
+    notes: list[str] = field(default_factory=list)
+    is_doubtful: bool = False
+
+    def doubt(self, note: str) -> None:
+        """Add a note that the lecturer should hear of."""
+        self.notes.append(note)
+        self.is_doubtful = True
 
     def cells(self, corrections: Mapping[str, float]) -> Cells:
         """Return the total and the marks. A total follows its marks unless it was set by hand."""
@@ -42,8 +47,7 @@ class Row:
 
     def needs_a_look(self, corrections: Mapping[str, float]) -> bool:
         """Tell whether the lecturer should hear of this row."""
-        is_doubtful = any(re.match(r"flagged|no answers|\d+ attempts", note) for note in self.notes)
-        return is_doubtful or self.cells(corrections)["total"] is None
+        return self.is_doubtful or self.cells(corrections)["total"] is None
 
 
 def row_of(submission: Submission, result: Result, assignment: Assignment, late: bool) -> Row:
@@ -53,14 +57,16 @@ def row_of(submission: Submission, result: Result, assignment: Assignment, late:
         if verdict.status != "undecided":
             marks[name] = assignment.points[name] if verdict.status == "correct" else 0.0
     late = late or result.late
-    notes = [*(["late"] if late else []), *([result.note] if result.note else [])]
+    row = Row(submission, result.digest, marks, result.problem, late * assignment.late_penalty)
+    if late:
+        row.notes.append("late")
+    if result.note:
+        row.doubt(result.note)
     if {verdict.status for verdict in result.verdicts.values()} == {"unattempted"}:
-        notes.append("no answers to these exercises")
+        row.doubt("no answers to these exercises")
     if result.faults:
-        notes.append(f"{len(result.faults)} cell{'s' * (len(result.faults) > 1)} failed")
-    return Row(
-        submission, result.digest, marks, result.problem, notes, late * assignment.late_penalty
-    )
+        row.notes.append(f"{len(result.faults)} cell{'s' * (len(result.faults) > 1)} failed")
+    return row
 
 
 def is_known_as(text: str, names: Sequence[str]) -> bool:
@@ -112,8 +118,8 @@ def rows_of(
         counts = Counter(typed)
         for row, student, fits in zip(rows, typed, fitting, strict=True):
             if not (row.problem or student):
-                row.notes.append("flagged: no id")
+                row.doubt("flagged: no id")
             elif not (row.problem or fits) and (not blind or counts[student] > 1):
                 why = "is in another notebook too" if blind else "does not fit the sender"
-                row.notes.append(f"flagged: the id {student} {why}")
+                row.doubt(f"flagged: the id {student} {why}")
     return rows, told

@@ -42,11 +42,11 @@ def load_bank(path: Path) -> dict[str, Question]:
     return found
 
 
-def faults(question: Question, own: bool = True) -> list[str]:
+def faults(question: Question) -> list[str]:
     """Return what is amiss with a question: its reference must pass, and its mistakes fail."""
     try:
         found = list(_faults(question))
-        if own and seal(question).get("cases", ()) is None:
+        if seal(question).get("cases", ()) is None:
             found.append("its cases must be numbers, lists or arrays, since a handout carries them")
         for number in range(VARIANTS if getattr(question, "vary", "") and not found else 0):
             variant: Any = question.variant(f"student{number}")

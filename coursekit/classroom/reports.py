@@ -72,14 +72,13 @@ def write_pages(
     """Write feedback/NAME.html for each student, and report.html."""
     tallies = {name: _Tally() for name in assignment.questions}
     alike = Counter(row.submission.student.casefold() for row in rows)
-    common = {"assignment": assignment, "most": sum(assignment.points.values())}
     totals, attention = [], []
     for row in rows:
         student = row.submission.student
         result, corrected = results.load(student), grades.of(student)
         cells, page = row.cells(corrected), _page_name(student, alike)
         personal = {"row": row, "result": result, "cells": cells, "corrected": corrected}
-        _write(out / "feedback" / page, "feedback.html", **common, **personal)
+        _write(out / "feedback" / page, "feedback.html", assignment=assignment, **personal)
         for name, verdict in result.verdicts.items():
             tallies[name].add(verdict)
         if (total := cells["total"]) is not None:
@@ -89,12 +88,12 @@ def write_pages(
     _write(
         out / "report.html",
         "report.html",
-        **common,
+        assignment=assignment,
         count=len(rows),
         totals=totals,
         mean=round(statistics.fmean(totals or [0]), 2),
         median=statistics.median(totals or [0]),
-        histogram=_histogram(totals, sum(assignment.points.values())),
+        histogram=_histogram(totals, assignment.most),
         tallies=tallies,
         attention=attention,
         told=told,

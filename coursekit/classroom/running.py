@@ -11,6 +11,7 @@ from coursekit.errors import CoursekitError
 
 GRACE, WATCH = 3.0, 0.25  # seconds to obey an interrupt, and between looks at the limits
 CELLS_OF_TIME = 12  # a whole notebook may take this many times a cell's limit
+UNFINISHED = "The notebook ran out of time before its last cell."
 
 
 @dataclass
@@ -84,11 +85,8 @@ class Runner:
             before, now = now, time.monotonic()
             self._left -= (now - before) * bool(cell)
             if not fault and now > next_look:
-                fault = "ran out of time" if now > deadline else None
-                fault, next_look = (
-                    fault or self._launcher.excess(self._job["memory_mb"]),
-                    now + WATCH,
-                )
+                next_look, memory_mb = now + WATCH, self._job["memory_mb"]
+                fault = "ran out of time" if now > deadline else self._launcher.excess(memory_mb)
             if fault and not cell:
                 raise CoursekitError("The process that runs notebooks did not start.")
             if fault:

@@ -5,7 +5,7 @@ import shutil
 import site
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
 import coursekit
@@ -31,7 +31,7 @@ def environment(home: str) -> dict[str, str]:
     }
 
 
-def bubblewrap(secrets: Iterable[Path]) -> list[str]:
+def bubblewrap(secrets: Sequence[Path]) -> list[str]:
     """Return the start of a command that runs in a sandbox, or [] if none works here.
 
     Only the system's programs, Python and this package are there to read. Any of `secrets`
