@@ -1,6 +1,6 @@
 """Fit a model's parameters to measurements by least squares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import combinations
@@ -150,22 +150,13 @@ def fit(
     noise
         The standard deviation of each measured quantity. By default the residuals tell.
     """
-    code = compiled(model)
-    listed = (
-        [Experiment(data)]
-        if isinstance(data, Mapping)
-        else [data]
-        if isinstance(data, Experiment)
-        else data
-    )
+    data = Experiment(data) if isinstance(data, Mapping) else data
+    listed = [data] if isinstance(data, Experiment) else data
     parameters = [p.name for p in model.parameters]
-    start = by_name(
-        guess, "guess", "parameter, position or speed", [*parameters, *code.state_names]
-    )
-    names, scales = (
-        list(start),
-        np.array([finite_number(f"The guess for {k}", v) for k, v in start.items()]),
-    )
+    adjustable = [*parameters, *compiled(model).state_names]
+    start = by_name(guess, "guess", "parameter, position or speed", adjustable)
+    names = list(start)
+    rough = np.array([finite_number(f"The guess for {k}", v) for k, v in start.items()])
     if not names or not listed or not all(isinstance(each, Experiment) for each in listed):
         raise ModelError(
             'Give data by name, such as {"t": times, "x": positions}, and at least one guess.'
@@ -175,7 +166,7 @@ def fit(
             f"The guess for {zero[0]} also sets its scale, so make it a rough size, not 0."
         )
     runners = [_runner(model, each, values, initial) for each in listed]
-    x, scales = np.sign(scales), np.where(scales == 0, 1.0, np.abs(scales))
+    x, scales = np.sign(rough), np.where(rough == 0, 1.0, np.abs(rough))
 
     def traces(scaled: np.ndarray) -> list[Trace]:
         trial = dict(zip(names, (scaled * scales).tolist(), strict=True))
@@ -227,7 +218,9 @@ def fit(
     return Fit(model, estimates, spread, correlation, found, warnings)
 
 
-def _runner(model: Model, experiment: Experiment, values: Any, initial: Any) -> Any:
+def _runner(
+    model: Model, experiment: Experiment, values: Any, initial: Any
+) -> Callable[[dict[str, float]], list[Trace]]:
     """Check one experiment, and return a function from trial values to its traces."""
     if "t" not in experiment.data:
         raise ModelError(
@@ -241,19 +234,16 @@ def _runner(model: Model, experiment: Experiment, values: Any, initial: Any) -> 
     if not (len(t) > 1 and t[0] >= 0 and (np.diff(t) > 0).all()):
         raise ModelError("The times must start at 0 or later and increase, with none missing.")
     parameters = [p.name for p in model.parameters]
-    known = by_name(values, "values", "parameter", parameters) | by_name(
-        experiment.values, "values", "parameter", parameters
-    )
+    known = by_name(values, "values", "parameter", parameters)
+    known |= by_name(experiment.values, "values", "parameter", parameters)
     states = list(model.variables)
-    begin = by_name(initial, "initial", "position or speed", states) | by_name(
-        experiment.initial, "initial", "position or speed", states
-    )
+    begin = by_name(initial, "initial", "position or speed", states)
+    begin |= by_name(experiment.initial, "initial", "position or speed", states)
     present = {name: np.isfinite(column) for name, column in columns.items()}
     for name in columns.keys() & parameters - known.keys():
         known[name] = partial(np.interp, xp=t[present[name]], fp=columns[name][present[name]])
-    if not (
-        measured := [name for name in columns if name not in parameters and present[name].any()]
-    ):
+    measured = [name for name in columns if name not in parameters and present[name].any()]
+    if not measured:
         raise ModelError("The data holds nothing that the model predicts, such as a position.")
 
     def run(trial: dict[str, float]) -> list[Trace]:
@@ -267,7 +257,7 @@ def _runner(model: Model, experiment: Experiment, values: Any, initial: Any) -> 
     return run
 
 
-def _slopes(residuals: Any, x: np.ndarray) -> np.ndarray:
+def _slopes(residuals: Callable[[np.ndarray], np.ndarray], x: np.ndarray) -> np.ndarray:
     """Return the Jacobian, with a step far above the simulation's own error."""
     base, steps = residuals(x), 1e-4 * np.maximum(np.abs(x), 0.1)
     return np.transpose([(residuals(x + step) - base) / step.sum() for step in np.diag(steps)])

@@ -70,9 +70,8 @@ def _key(name: str) -> str:
 
 
 def _bare(cell: str) -> str:
-    return re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", cell.replace("\u2212", "-")).removeprefix(
-        "'"
-    )
+    ungrouped = re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", cell)
+    return ungrouped.replace("\u2212", "-").removeprefix("'")
 
 
 def _is_number(cell: str) -> bool:
@@ -105,6 +104,14 @@ def _rows(text: str) -> list[Row]:
     return [(line, row) for line, row in _cells(text, delimiter) if any(row)]
 
 
+def _is_patchy_data(row: list[str]) -> bool:
+    """Tell whether a row has a number, and otherwise only gaps and a spreadsheet's errors."""
+    rest = [cell for cell in row if not _is_number(cell)]
+    return len(rest) < len(row) and all(
+        c.lower() in _MISSING or _SHEET_ERROR.match(c) for c in rest
+    )
+
+
 def _split(rows: list[Row], file: str) -> tuple[list[str], list[str], list[Row]]:
     """Return the columns' names, their units, and the rows of data."""
     is_data = [sum(map(_is_number, row)) > 1 for _, row in rows]
@@ -112,14 +119,7 @@ def _split(rows: list[Row], file: str) -> tuple[list[str], list[str], list[Row]]
     first = next((i for i in range(len(rows) - 1) if is_data[i] and is_data[i + 1]), None)
     if first is None:
         raise CoursekitError(f"{file} has no rows with a time and a measurement side by side.")
-    while (
-        first
-        and any(map(_is_number, rows[first - 1][1]))
-        and all(
-            _is_number(c) or c.lower() in _MISSING or _SHEET_ERROR.match(c)
-            for c in rows[first - 1][1]
-        )
-    ):
+    while first and _is_patchy_data(rows[first - 1][1]):
         first -= 1
     above = [row for _, row in rows[:first] if sum(map(bool, row)) > 1]
     if not above:

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from io import StringIO
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -12,7 +13,7 @@ import coursekit
 from coursekit.checking import bank
 from coursekit.errors import CoursekitError
 from coursekit.publishing import web
-from coursekit.publishing.notebooks import EXERCISE, read
+from coursekit.publishing.notebooks import EXERCISE, is_solution, read
 
 TITLE = "Modelling mechanisms"
 _LINK = re.compile(r"\[([^\]]*)\]\(([^)#\s:]+)\.ipynb(?:#([^)]*))?\)")
@@ -81,28 +82,25 @@ class _Book:
         )
         if self._solutions:
             parts.append(self._download(f"exercises/solutions/{name}", "its solutions"))
-        worked: list[str] = []
-        for index, cell in [*list(enumerate(notebook.cells))[1:], (0, None)]:
-            if cell and "solution" in cell.metadata.get("tags", ()):
-                worked += self._cell(notebook, index) if self._solutions else []
-                continue
-            parts += [_folded("Solution", *worked)] if worked else []
-            worked = []
-            if cell and (asked := EXERCISE.search(cell.source)):
-                parts += [
-                    '<div class="ck-question">',
-                    *self._cell(notebook, index, code=False),
-                    "</div>",
-                ]
-                hints = bank.find(asked[2])[1].hints
-                parts += [
-                    _folded(f"Hint {number}", hint) for number, hint in enumerate(hints, start=1)
-                ]
-            elif cell:
-                parts += self._cell(notebook, index, code=False)
-                if cell.cell_type == "code" and not cell.outputs:
-                    parts.append(_folded("Set-up code", web.fenced(cell.source)))
+        places = range(1, len(notebook.cells))
+        for is_worked, run in groupby(places, lambda i: is_solution(notebook.cells[i])):
+            if not is_worked:
+                parts += [part for i in run for part in self._question(notebook, i)]
+            elif self._solutions:
+                worked = [part for i in run for part in self._cell(notebook, i)]
+                parts += [_folded("Solution", *worked)] if worked else []
         self._write(f"exercises/{name}", *parts)
+
+    def _question(self, notebook: Any, index: int) -> list[str]:
+        """Return a worksheet's cell that is no part of a solution, with hints and code folded."""
+        cell, shown = notebook.cells[index], self._cell(notebook, index, code=False)
+        if asked := EXERCISE.search(cell.source):
+            hints = enumerate(bank.find(asked[2])[1].hints, start=1)
+            folded = [_folded(f"Hint {number}", hint) for number, hint in hints]
+            return ['<div class="ck-question">', *shown, "</div>", *folded]
+        if cell.cell_type == "code" and not cell.outputs:
+            return [_folded("Set-up code", web.fenced(cell.source))]
+        return shown
 
     def _sections(self, name: str) -> Iterator[tuple[str, str]]:
         """Yield a lesson's headings, each with its prose."""
@@ -111,10 +109,8 @@ class _Book:
         yield from re.findall(r"^#{1,2} ([^\n]+)\n(.*?)(?=^## |\Z)", prose, re.M | re.S)
 
     def _reference_pages(self) -> None:
-        terms, formulas = (
-            [],
-            ["# Formula sheet", "The boxed results and the summary of each lesson."],
-        )
+        terms = []
+        formulas = ["# Formula sheet", "The boxed results and the summary of each lesson."]
         for name, notebook in self._lessons.items():
             formulas.append(f"## {web.title_of(notebook)}")
             for heading, prose in self._sections(name):

@@ -53,6 +53,11 @@ def read(path: Path) -> Any:
         ) from None
 
 
+def is_solution(cell: Any) -> bool:
+    """Tell whether a cell belongs to a worked solution."""
+    return "solution" in cell.metadata.get("tags", ())
+
+
 def executed(notebook: Any, folder: Path) -> Any:
     """Run a notebook in `folder`. Explorers leave a still, since a stored widget cannot work."""
     environment = os.environ | {"COURSEKIT_STILLS": "1", "COURSEKIT_PROGRESS": "off"}
@@ -77,14 +82,14 @@ def worksheet(solutions: Any, name: str) -> Any:
     new_cell: Any = nbformat.v4
     cells, asked, in_solution = [], None, False
     for cell in copy.deepcopy(solutions.cells):
-        is_solution = "solution" in cell.metadata.get("tags", ())
-        if not is_solution:
+        if not is_solution(cell):
             asked = EXERCISE.search(cell.source) or (None if in_solution else asked)
             cell.source = cell.source.replace("](../../", "](../")
             if cell.cell_type == "code":
                 cell.execution_count = None
                 for output in cell.outputs:
-                    output.update({"execution_count": None} if "execution_count" in output else {})
+                    if "execution_count" in output:
+                        output.execution_count = None
             cells.append(cell)
         elif not in_solution and asked:
             code, argument = bank.find(asked[2])[1].starter()
@@ -92,7 +97,7 @@ def worksheet(solutions: Any, name: str) -> Any:
             cells.append(new_cell.new_code_cell(source))
         elif not in_solution:
             cells.append(new_cell.new_markdown_cell("*Double-click here and write your answer.*"))
-        in_solution = is_solution
+        in_solution = is_solution(cell)
     cells[0].source = cells[0].source.replace("# Solutions", "# Worksheet", 1)
     cells.insert(1, new_cell.new_markdown_cell(_HOW_TO.format(name=name)))
     return new_cell.new_notebook(cells=cells)

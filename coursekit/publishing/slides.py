@@ -79,14 +79,13 @@ def slides_of(name: str, notebook: Any, site: Path) -> list[Slide]:
             slides.append(Slide(heading, starts, setting.get("minutes", 0), notes))
             slides[-1].misconceptions = list(_misconceptions(name, heading))[:4] if own else []
             slides[-1].body += [] if own else [_html(f"## {heading}")]
+        place = slides[-1].notes if kind == "notes" else slides[-1].body
         if cell.cell_type == "markdown":
-            (slides[-1].notes if kind == "notes" else slides[-1].body).append(_html(cell.source))
+            place.append(_html(cell.source))
         else:
             code = [web.fenced(cell.source)] if "show-code" in cell.metadata.get("tags", ()) else []
             outputs = web.shown_outputs(notebook, index, site / "outputs", "outputs")
-            (slides[-1].notes if kind == "notes" else slides[-1].body).extend(
-                map(_html, code + outputs)
-            )
+            place.extend(map(_html, code + outputs))
     return slides
 
 

@@ -106,15 +106,8 @@ def install(folder: Path, package: str, *patterns: str) -> None:
     """Fetch an npm package, and copy some of its files into `folder`."""
     name = package.partition("@")[0]
     with TemporaryDirectory() as scratch:
-        flags = [
-            "--ignore-scripts",
-            "--no-audit",
-            "--no-fund",
-            "--prefer-offline",
-            "--prefix",
-            scratch,
-        ]
-        command = [shutil.which("npm") or "npm", "install", *flags, package]
+        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline"]
+        command = [shutil.which("npm") or "npm", "install", *flags, "--prefix", scratch, package]
         done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
         if done.returncode:
             raise CoursekitError(
@@ -122,9 +115,8 @@ def install(folder: Path, package: str, *patterns: str) -> None:
             )
         root = Path(scratch, "node_modules", name)
         for path in (path for pattern in patterns for path in root.glob(pattern)):
-            (target := folder / name / path.relative_to(root)).parent.mkdir(
-                parents=True, exist_ok=True
-            )
+            target = folder / name / path.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, target)
 
 
