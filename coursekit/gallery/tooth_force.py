@@ -1,17 +1,66 @@
 """Lesson 03: how much of the motor's torque reaches the rack."""
 
-from coursekit.explorers import Explorer, Prediction
-from coursekit.explorers.standard import explore
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from coursekit import drawing as d
+from coursekit.diagrams import force_arrows, scene_of
+from coursekit.drawing.annotations import visibility
+from coursekit.drawing.palette import LOADS
+from coursekit.drawing.scene import Part, Path
+from coursekit.explorers import Explorer, Prediction, View
+from coursekit.explorers.standard import FRAMES, view_of
 from coursekit.mechanisms import rack_and_pinion
+from coursekit.modelling.signals import step
+from coursekit.simulation.integrate import simulate
+from coursekit.simulation.run import Run
+
+COLOUR = LOADS["constraint"]
+UNIT = 0.012  # a typical arrow's length in metres, enough to reach past the pinion
+
+
+def _tooth_arrows(run: Run) -> Part:
+    """Return the force on each body, bold enough to be read against the teeth."""
+    force, r = run["F"], run["r"][0]
+    # The scale of `force_arrows`, so that F can be compared with the spring's and damper's forces.
+    largest = np.abs([force, run["k"] * run["x"], run["c"] * run["x_dot"]]).max()
+    strength = 1.3 * force / (largest or 1.0)
+    span, opacity = UNIT * strength, visibility(strength)
+    shaft = np.outer(span, [0j, 1])
+    on_pinion = Path(-shaft, -1j * r, stroke=COLOUR, width=3.0, head=True, opacity=opacity)
+    on_rack = replace(on_pinion, points=shaft, origin=-1.6j * r)
+    way = np.where(force < 0, -1, 1)
+    labels = [
+        *d.label("$F$ on pinion", (-1.1 * r * way, -0.55 * r), (-way, 0), COLOUR),
+        *d.label("$F$ on rack", (0, -1.6 * r), (-way, 0), COLOUR),
+    ]
+    return [
+        replace(on_pinion, stroke="paper", width=9.0, head=False),
+        on_pinion,
+        on_rack,
+        *(replace(label, opacity=opacity) for label in labels),
+    ]
 
 
 def tooth_force() -> Explorer:
     """Return the rack and pinion with its tooth force plotted."""
-    return explore(
-        rack_and_pinion(),
-        title="The force between the teeth",
-        sliders=["J_p", "m", "c", "tau"],
-        plots=["x", "F"],
+    rack = rack_and_pinion()
+    parameters = {p.name: p for p in rack.parameters}
+
+    def compute(chosen: dict[str, Any]) -> View:
+        values = {**chosen, "tau": step(chosen["tau"], at=0.02)}
+        run = simulate(rack, 2.0, values, rtol=1e-8, samples=FRAMES)
+        view = view_of(run, ["x", "F"])
+        usual = force_arrows(run, replace(scene_of(run), unit=UNIT))
+        others = [shape for shape in usual if shape.stroke != COLOUR]
+        return replace(view, forces=[*others, *_tooth_arrows(run)])
+
+    return Explorer(
+        "The force between the teeth",
+        [parameters[name] for name in ("J_p", "m", "c", "tau")],
+        compute,
         presets={
             "Light pinion, heavy rack": {"J_p": 2e-5, "m": 4.0},
             "Heavy pinion, no rack mass": {"J_p": 1e-3, "m": 0.0},

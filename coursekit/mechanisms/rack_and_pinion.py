@@ -75,9 +75,9 @@ def _picture(v: Any) -> d.Scene:
     )
     scene.body(
         "rack",
-        (v.x, -v.r),
+        (0, -v.r),
         d.rack((v.x, -v.r), left, right, depth, pitch),
-        anchors={"F": (-v.x, -0.45 * v.r), "k": (right, upper + v.r), "c": (right, lower + v.r)},
+        anchors={"F": (0, -0.45 * v.r), "k": (end, upper + v.r), "c": (end, lower + v.r)},
     )
     scene.body("pinion", (0, 0), d.gear((0, 0), v.r, teeth, v.theta, -np.pi / 2), radius=1.35 * v.r)
     scene.note(
