@@ -106,7 +106,7 @@ QUESTIONS = [
         ],
         hints=[
             "Acceleration is the second derivative of position with respect to time.",
-            "In SymPy the position is `A * sp.sin(omega * t)`, and `.diff(t, 2)` differentiates twice.",
+            "By hand, the chain rule brings out a factor each time. In SymPy, `.diff(t, 2)` differentiates twice.",
         ],
     ),
     EquationQuestion(
