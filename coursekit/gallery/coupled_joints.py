@@ -29,7 +29,7 @@ def coupled_joints() -> Explorer:
     shoulder_terms = {
         r"$M_{11}\ddot\theta_1$": terms.mass[0, 0] * theta_1.diff(t, 2),
         r"$M_{12}\ddot\theta_2$": terms.mass[0, 1] * theta_2.diff(t, 2),
-        "speed terms": terms.coriolis[0],
+        "speeds": terms.coriolis[0],
         "gravity": terms.potential[0],
     }
     known = {parameter.name: parameter for parameter in arm.parameters}
@@ -48,10 +48,8 @@ def coupled_joints() -> Explorer:
         run = simulate(arm, 2.5, values, start, rtol=1e-7, samples=FRAMES)
         view = view_of(run, [["theta_1", "theta_2"]])
         curves = [Curve(run.t, run[term], name) for name, term in shoulder_terms.items()]
-        inertias: list[Any] = []
-        for row, column in ((0, 0), (0, 1), (1, 1)):
-            name = f"$M_{{{row + 1}{column + 1}}} =$"
-            inertias += [name, run[terms.mass[row, column]], "kg·m²" if row else "kg·m²,"]
+        M_11, M_12 = (run[entry] for entry in terms.mass[0, :])
+        inertias = ["$M_{11}$ =", M_11, "kg·m², $M_{12}$ =", M_12, "kg·m²"]
         turned = (run["theta_1"] - start["theta_1"]) * 180 / pi
         return replace(
             view,

@@ -61,11 +61,11 @@ def _scene(rest: float, true: np.ndarray, linear: np.ndarray, l: float) -> d.Sce
     return scene
 
 
-def _verdict(rest: float, l: float, b: float) -> Readout:
+def _verdict(rest: float, l: float, b: float) -> list[Readout]:
     # The cosine of 90° is not exactly zero in floating point.
     stiffness = MASS * GRAVITY * l * (round(float(np.cos(rest)), 12) + 0.0)
     word = "unstable" if stiffness < 0 else "stable" if stiffness > 0 and b > 0 else "marginal"
-    return ["slope of the tangent", stiffness, f"N·m/rad: the linear model is {word}"]
+    return [["slope of the tangent", stiffness, "N·m/rad"], [f"the linear model is {word}"]]
 
 
 def _view(chosen: dict[str, Any]) -> View:
@@ -94,7 +94,7 @@ def _view(chosen: dict[str, Any]) -> View:
         x_limits=(chosen["theta_e"] - 180, chosen["theta_e"] + 180),
         y_limits=(-2 * moment, 2 * moment),
     )
-    readouts = [["holding torque", round(moment * np.sin(rest), 9), "N·m"], _verdict(rest, l, b)]
+    readouts = [["holding torque", round(moment * np.sin(rest), 9), "N·m"], *_verdict(rest, l, b)]
     return View(times, _scene(rest, true, linear, l), [motion, torques], readouts=readouts)
 
 

@@ -17,6 +17,7 @@ from coursekit.modelling.quantities import Parameter
 from coursekit.simulation.integrate import simulate
 
 END = 1.2
+START = 1.6  # rad: from here the still catches the pin's force near its peak
 SMALLEST = 1e-9  # m: the loop starts closed, and a logarithmic axis has no zero
 TIME = "time $t$ (s)"
 
@@ -37,7 +38,7 @@ def _view(chosen: dict[str, Any]) -> View:
         model,
         END,
         {name: chosen[name] for name in ("l_0", "m_2", "tau")},
-        model.trial.initial,
+        {"theta_1": START},
         rtol=chosen["rtol"],
         samples=401,
         stabilise=chosen["cure"] == "on",

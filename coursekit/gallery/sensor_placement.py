@@ -111,7 +111,7 @@ def _view(v: dict[str, Any]) -> View:
         ],
         readouts=[
             ["$k_p$ =", k_p, "N·m/rad, $k_d$ =", k_d, "N·m·s/rad"],
-            ["stable:" if growth < 0 else "unstable:", "largest real part", growth, "1/s"],
+            ["stable:" if growth < 0 else "unstable:", "largest real part", growth, "per second"],
         ],
         seconds=8.0,
     )

@@ -38,7 +38,7 @@ def _view(chosen: dict[str, Any]) -> View:
         label, torque = r"joint torque $\tau_j$ (N·m)", run["backlash"]
     read = with_noise({"theta_m": theta_m, "theta_l": theta_l}, test)
     output, arm = 1e3 * read["theta_m"] / n, 1e3 * read["theta_l"]
-    angles = [Curve(t, output, r"output $\theta_m/n$"), Curve(t, arm, r"arm $\theta_l$")]
+    angles = [Curve(t, output, r"motor $\theta_m/n$"), Curve(t, arm, r"arm $\theta_l$")]
     return View(
         t,
         unrolled_joint(theta_m / n, theta_l, delta, hold),

@@ -264,6 +264,11 @@ QUESTIONS = [
                 tau_L * sp.sin(transmission) / l_3,
                 "A shorter lever arm needs a larger force for the same moment, not a smaller one.",
             ),
+            Mistake(
+                "degrees-in-sine",
+                tau_L / (l_3 * sp.sin(chi)),
+                "The angle is given in degrees, and Python's sine takes radians.",
+            ),
         ],
         hints=[
             r"With no mass, the coupler's equation says that its entry of $G^\mathsf{T}\lambda$ is zero.",
