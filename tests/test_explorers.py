@@ -92,7 +92,7 @@ def test_a_still_is_framed_for_its_own_moment_and_a_gif_for_the_whole_motion():
         ("time (s)", "", (-0.2, 0.6), "−0.2 0 0.2 0.4 0.6"),
         ("height (m)", "", (1.0, 0.0), "0 0.2 0.4 0.6 0.8 1"),
         ("angle (degrees)", "", (0.0, 360.0), "0 90 180 270 360"),
-        ("step (s)", "x", (1e-3, 0.5), "$10^{-3}$ $10^{-2}$ $10^{-1}$"),
+        ("step (s)", "x", (1e-3, 0.5), "10⁻³ 10⁻² 10⁻¹"),
     ],
 )
 def test_ticks_are_round_and_reach_the_ends_of_their_axis(label, log, limits, texts):

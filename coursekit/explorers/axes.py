@@ -94,7 +94,7 @@ def ticks(plot: Plot, box: Sequence[Limits]) -> list[list[tuple[float, str]]]:
 
 def _tick_text(value: float, log: bool) -> str:
     if log and (power := np.log10(value)) == round(power):
-        return f"$10^{{{round(power)}}}$"
+        return "10" + str(round(power)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"{value + 0.0:.6g}".replace("-", "\u2212")
 
 

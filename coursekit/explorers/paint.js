@@ -168,11 +168,8 @@ function paintDot(context, [x, y], radius) {
 }
 
 /** Write on the baseline y, with the share `before` of the text to the left of x. */
-function paintText(context, view, text, [x, y], size, before) {
-  if (!view.texts[text]) {
-    context.font = `${0.76 * size}px system-ui, sans-serif`;
-    return context.fillText(text, x - before * context.measureText(text).width, y);
-  }
+function paintTitle(context, view, text, [x, y], size, before) {
+  if (!view.texts[text]) return;
   const [left, right] = view.texts[text].box;
   const scale = Math.min(size, (0.96 * context.canvas.clientWidth) / (right - left));
   context.save();
@@ -193,21 +190,24 @@ function paintAxes(context, view, plot, width, height) {
   };
   context.strokeStyle = context.fillStyle = view.colour("ink");
   context.lineWidth = 1;
+  context.font = `${0.76 * size}px system-ui, sans-serif`;
+  context.textAlign = "center";
   for (const [value, text] of plot.ticks[0]) {
     const [x] = toPixels(value, 1);
     line([[x, top], [x, bottom]], 0.13);
     line([[x, bottom], [x, bottom + size / 4]]);
-    paintText(context, view, text, [x, bottom + 1.1 * size], size, 0.5);
+    context.fillText(text, x, bottom + 1.1 * size);
   }
+  context.textAlign = "right";
   for (const [value, text] of plot.ticks[1]) {
     const [, y] = toPixels(1, value);
     line([[left, y], [left + wide, y]], 0.13);
     line([[left, y], [left - size / 4, y]]);
-    paintText(context, view, text, [left - 0.45 * size, y + 0.27 * size], size, 1);
+    context.fillText(text, left - 0.45 * size, y + 0.27 * size, left - 0.45 * size);
   }
   line([[left, top], [left, bottom], [left + wide, bottom]]);
-  paintText(context, view, plot.labels[0], [left + wide / 2, bottom + 2.1 * size], size, 0.5);
-  paintText(context, view, plot.labels[1], [0.03 * width, top - 0.7 * size], size, 0);
+  paintTitle(context, view, plot.labels[0], [left + wide / 2, bottom + 2.1 * size], size, 0.5);
+  paintTitle(context, view, plot.labels[1], [0.03 * width, top - 0.7 * size], size, 0);
 }
 
 function paintCurves(canvas, view, plot) {

@@ -78,10 +78,7 @@ class _Packer:
 
         return {
             "labels": [self.text(plot.x_label), self.text(plot.y_label)],
-            "ticks": [
-                [(place, self.text(text) if "$" in text else text) for place, text in marks]
-                for marks in axes.ticks(plot, box)
-            ],
+            "ticks": axes.ticks(plot, box),
             "limits": box,
             "log": plot.log,
             "timed": any(np.array_equal(curve.x, t) for curve in plot.curves),

@@ -58,9 +58,9 @@ window.playRecorded = (recording) => {
     slider.value = gaps.indexOf(Math.min(...gaps));
     others.replaceChildren();
     for (const [i, [description, setting]] of changed.entries()) {
-      others.append(i ? "; " : "With ");
+      others.append(i ? "; " : "Other settings – ");
       addDescription(description, others);
-      others.append(` = ${setting}`);
+      others.append(`${/^[−\d]/.test(setting) ? " = " : ": "}${setting}`);
     }
   }
 

@@ -111,6 +111,13 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
             return f"{self._print(expr.base)}^{{{expr.exp}}}"
         return str(super()._print_Pow(expr))
 
+    def _print_MatrixBase(self, matrix: sp.MatrixBase) -> str:
+        tex = str(super()._print_MatrixBase(matrix))
+        if r"\frac" not in tex:
+            return tex
+        # Left alone, the fractions would be tiny, and the rows would touch.
+        return re.sub(r"(?<!\^\{)\\frac", r"\\dfrac", tex).replace(r"\\", r"\\[2ex]")
+
     def parenthesize(self, item: Any, *args: Any, **kwargs: Any) -> str:
         return str(
             self._print(item) if is_leaf(item) else super().parenthesize(item, *args, **kwargs)
@@ -153,7 +160,7 @@ def latex(expr: Any) -> str:
         return expr.shown
     tex = _TextbookPrinter({"inv_trig_style": "full"}).doprint(expr)
     # SymPy sorts factors by the alphabet, but nobody writes a weight as "g l m".
-    return re.sub(r"(?<![\w\\])(g(?: l(?:_\{\w+\})?)?) (m(?:_\{\w+\})?)(?![\w^])", r"\2 \1", tex)
+    return re.sub(r"(?<!\w)(g(?: l(?:_\{\w+\})?)?) (m(?:_\{\w+\})?)(?![\w^])", r"\2 \1", tex)
 
 
 class Equation(sp.Eq):  # type: ignore[misc]

@@ -219,6 +219,7 @@ html_context = {"default_mode": "light"}  # the figures are drawn on white
 html_css_files = ["katex/dist/katex.min.css", "player.css", "book.css"]
 html_js_files = ["katex/dist/katex.min.js", "player.js"]
 html_theme_options = {
+    "navbar_persistent": [],
     "use_download_button": False,
     "use_fullscreen_button": False,
     "footer_content_items": [],

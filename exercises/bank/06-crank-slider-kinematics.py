@@ -335,6 +335,11 @@ QUESTIONS = [
                 "This makes the press weakest at dead centre. But the power is the same on both "
                 "sides, so a slower slider pushes harder.",
             ),
+            Mistake(
+                "degrees-in-sine",
+                tau / gain.subs(theta, -beta),
+                "The angle is given in degrees, and Python's sine takes radians.",
+            ),
         ],
         hints=[
             r"The power put in, $\tau\dot\theta$, equals the power given out, $F\dot x$.",

@@ -7,7 +7,8 @@ function markLines(tex) {
   const lines = found[1].split(/\\\\(?:\[.*?\])?/).map((line, i) =>
     line.split("&").map((cell) => `\\htmlClass{ck-line-${i}}{{}${cell}}`).join("&"),
   );
-  return `\\begin{aligned}${lines.join("\\\\")}\\end{aligned}${found[2]}`;
+  const gap = found[1].includes("\\frac") ? "[1ex]" : ""; // or stacked fractions would touch
+  return `\\begin{aligned}${lines.join(`\\\\${gap}`)}\\end{aligned}${found[2]}`;
 }
 
 function typeset() {
