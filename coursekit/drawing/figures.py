@@ -11,6 +11,7 @@ import matplotlib as mpl
 from cycler import cycler
 from matplotlib.figure import Figure
 from PIL import Image
+from PIL.TiffImagePlugin import TiffImageFile
 
 from coursekit.display import publish, shell, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
@@ -54,14 +55,17 @@ def _settle_imports() -> None:
 
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the data and metadata with which a notebook shows `figure`."""
-    file = BytesIO()
-    quick = {"compress_level": 1}
-    figure.savefig(file, format="png", dpi=DPI, facecolor="white", pil_kwargs=quick)
-    if stills_only():  # a palette makes line art a third of the size, for the stored lessons
-        image = Image.open(file).convert("RGB")
+    full, small = BytesIO(), BytesIO()
+    figure.savefig(full, format="tiff", dpi=DPI, facecolor="white")  # uncompressed, so quick
+    full.seek(0)
+    image = TiffImageFile(full).convert("RGB")
+    # A palette makes line art a third of the size. Stored lessons can wait for the best one.
+    if stills_only():
         image = image.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
-        image.save(file := BytesIO(), "png", optimize=True)
-    png, width = b64encode(file.getvalue()).decode(), round(figure.get_figwidth() * 96)
+    else:
+        image = image.quantize(256, Image.Quantize.FASTOCTREE)
+    image.save(small, "png", optimize=stills_only(), compress_level=1)
+    png, width = b64encode(small.getvalue()).decode(), round(figure.get_figwidth() * 96)
     data = {"image/png": png, "text/plain": alt}
     if not stills_only():  # JupyterLab takes alt text from HTML alone
         source = f"data:image/png;base64,{png}"

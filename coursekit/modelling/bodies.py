@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy as sp
 
 from coursekit.errors import ModelError
+from coursekit.modelling.calculus import time_derivative
 from coursekit.modelling.notation import Equation, leaves, name_of, t
 from coursekit.modelling.quantities import Variable
 
@@ -140,7 +142,12 @@ class Body:
         """The coordinate's symbol."""
         return self.coordinate.symbol
 
-    @property
+    @cached_property
+    def speed(self) -> sp.Expr:
+        """The coordinate's rate of change."""
+        return time_derivative(self.q, 1)
+
+    @cached_property
     def loads(self) -> list[Load]:
         """The arrows on this body."""
         return [element.on(self) for element in self.elements]

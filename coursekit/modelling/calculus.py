@@ -38,19 +38,16 @@ def derivative(expr: sp.Expr, by: sp.Expr) -> sp.Expr:
     return expr.diff(by)
 
 
+@lru_cache(maxsize=256)
 def time_derivative(position: sp.Expr, order: int) -> sp.Expr:
     """Return f, f′q̇ or f′q̈ + f″q̇², keeping f′ and f″ whole."""
     moving = [f for f in position.atoms(sp.Function) if f.args == (t,)]
-    if order == 0 or len(moving) != 1:
+    if order == 0 or len(moving) != 1 or position in moving:
         return position.diff(t, order)
     q = moving[0]
-    gain = derivative(position, q)
-    return gain * q.diff(t, order) + (derivative(gain, q) * q.diff(t) ** 2 if order == 2 else 0)
-
-
-@lru_cache(maxsize=256)
-def _rate(coordinate: sp.Expr, order: int) -> sp.Expr:
-    return coordinate.diff(t, order)
+    gain, speed = derivative(position, q), time_derivative(q, 1)
+    bend = derivative(gain, q) * speed**2 if order == 2 else 0
+    return gain * time_derivative(q, order) + bend
 
 
 def substitute(expr: sp.Expr, motion: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
@@ -58,6 +55,6 @@ def substitute(expr: sp.Expr, motion: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
     swaps = {}
     for coordinate, position in motion.items():
         for order in range(3):
-            if expr.has(leaf := _rate(coordinate, order)):
+            if expr.has(leaf := time_derivative(coordinate, order)):
                 swaps[leaf] = time_derivative(position, order)
     return expr.xreplace(swaps)

@@ -128,9 +128,7 @@ class Mechanism(Model):
         def energy(*kinds: str) -> sp.Expr:
             return reduced(sum(load.energy for _, load in loads if load.kind in kinds))
 
-        power = reduced(
-            sum(b.effect(each) * b.q.diff(t) for b, each in loads if each.kind == "drive")
-        )
+        power = reduced(sum(b.effect(each) * b.speed for b, each in loads if each.kind == "drive"))
         driven = [body for body in self.bodies if body.q in follows]
         outputs = {angle: reduced(value) for angle, value in self.angles.items()}
         for body in driven:
@@ -143,10 +141,10 @@ class Mechanism(Model):
             name,
             [body.coordinate for body in free],
             parameters,
-            kinetic=reduced(sum(body.inertia * body.q.diff(t) ** 2 / 2 for body in self.bodies)),
+            kinetic=reduced(sum(body.inertia * body.speed**2 / 2 for body in self.bodies)),
             potential=energy("spring", "weight"),
             dissipation=energy("damper"),
-            forces={body.q: derivative(power, body.q.diff(t)) for body in free},
+            forces={body.q: derivative(power, body.speed) for body in free},
             outputs=outputs,
         )
 
@@ -183,7 +181,7 @@ class Mechanism(Model):
     def _check_declared(self, parameters: Sequence[Parameter]) -> None:
         declared = [*parameters, *self.contacts, *self.angles]
         known = {t, *(variable.symbol for variable in declared)}
-        known |= {body.q.diff(t, order) for body in self.bodies for order in range(3)}
+        known |= {time_derivative(body.q, order) for body in self.bodies for order in range(3)}
         parts = [*self.follows.values(), *self.follows]
         for body in self.bodies:
             parts += [
@@ -199,12 +197,12 @@ class Mechanism(Model):
         stored = sp.Add(*(e.energy for b in self.bodies for e in b.loads if e.kind != "damper"))
         lost = sp.Add(*(e.energy for b in self.bodies for e in b.loads if e.kind == "damper"))
         powers = [
-            body.q.diff(t) * part
+            body.speed * part
             for body in self.bodies
             for part in (
                 *(body.effect(load, tidy=False) for load in body.loads if load.kind != "drive"),
                 derivative(stored, body.q),
-                derivative(lost, body.q.diff(t)),
+                derivative(lost, body.speed),
             )
         ]
         powers = [substitute(p.xreplace(self._angle_values), self.follows) for p in powers]

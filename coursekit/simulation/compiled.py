@@ -68,7 +68,7 @@ class Compiled:
         )
         if self.mass.has(*self._accelerations):
             raise ModelError("An equation of motion must be linear in the accelerations.")
-        self.forcing = -self.residuals.xreplace(dict.fromkeys(self._accelerations, 0))
+        self.forcing = -self.residuals.applyfunc(self._unaccelerated)
 
     def plain(self, expr: Any) -> Any:
         """Rewrite `expr` in the plain symbols that the generated code uses."""
@@ -88,8 +88,14 @@ class Compiled:
     def geometry(self, position: sp.Expr) -> list[sp.Expr]:
         """Return s, ṡ, s̈ at zero acceleration, and then ∂s/∂q, for a plain expression s."""
         speed = self.rate(position)
-        bias = self.rate(speed).xreplace(dict.fromkeys(self._accelerations, 0))
+        bias = self._unaccelerated(self.rate(speed))
         return [position, speed, bias, *(derivative(position, q) for q in self._q)]
+
+    def _unaccelerated(self, expr: sp.Expr) -> sp.Expr:
+        # Given 0·x, SymPy would set out to prove that x is finite; so whole terms are left out.
+        zeros = dict.fromkeys(self._accelerations, 0)
+        kept = (e for e in sp.Add.make_args(expr) if zeros.keys().isdisjoint(sp.Mul.make_args(e)))
+        return sp.Add(*kept).xreplace(zeros)
 
     def _power(self, forces: Sequence[sp.Expr]) -> sp.Expr:
         return sp.Add(*(force * v for force, v in zip(forces, self._v, strict=True)))
