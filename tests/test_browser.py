@@ -126,6 +126,36 @@ def test_the_player_by_mouse_and_keyboard_in_both_themes_and_a_narrow_window(lab
         assert page.errors == []
 
 
+def test_the_prediction_presets_and_tools_work_and_keep_text_as_text(lab):
+    source = (
+        "import coursekit as ck\n"
+        "asked = ck.Prediction('<i>Q</i>?', ['up', 'down'], 'down', 'Why.', {'m': 14})\n"
+        "ck.explore(ck.mechanisms.hoist(), title='A <i>hoist</i>', sliders=['m'],\n"
+        "           presets={'<i>Light</i>': {'m': 9}}, prediction=asked)"
+    )
+    with lab.open(lab.write("buttons.ipynb", source)) as page:
+        run_all(page)
+        explorer = in_view(page)
+        mass = explorer.locator(".widget-readout")
+
+        def press(name):
+            explorer.get_by_role("button", name=name, exact=True).press("Enter")
+
+        press("up")
+        expect(explorer.locator(".ck-prediction")).to_contain_text("You said: up. Not so: down.")
+        expect(explorer.get_by_role("button", name="down")).to_be_disabled()
+        expect(mass).to_have_text("14.0")
+        press("Unpin")
+        expect(explorer.get_by_role("button", name="Pin this run")).to_be_focused()
+        press("<i>Light</i>")
+        expect(mass).to_have_text("9.00")
+        press("Save CSV")
+        expect(explorer.locator(".ck-message")).to_contain_text("Saved a-i-hoist-i.csv")
+        assert (lab.root / "a-i-hoist-i.csv").stat().st_size > 1000
+        assert explorer.locator(".ck-title i, .ck-prediction i, .ck-presets i").count() == 0
+        assert page.errors == []
+
+
 def test_a_fast_drag_queues_nothing_and_a_rerun_leaks_nothing(lab):
     slow = (
         "import time, ipywidgets, coursekit as ck\n"

@@ -56,9 +56,9 @@ def test_an_impossible_setting_is_explained_in_place_and_the_controls_go_on():
     untouched = other.values
     explorer.controls["r"].value = 0.05
     explorer.controls["l"].value = 0.03
-    assert "rod" in explorer.error and 'role="alert"' in explorer._message.value
+    assert "rod" in explorer.error and explorer._player.is_alert
     explorer.controls["l"].value = 0.1
-    assert explorer.error == explorer._message.value == ""
+    assert explorer.error == explorer._player.message == ""
     assert other.values == untouched and other.view is not explorer.view
 
 

@@ -43,7 +43,7 @@ def drive(explorer):
         assert_sound(explorer, preset)
         assert setting.items() <= explorer.values.items()
     if explorer.prediction:
-        explorer.guesses[0].click()
+        explorer.settle()
         assert_sound(explorer, "the prediction")
         assert explorer.ghost is not None
     explorer.close()

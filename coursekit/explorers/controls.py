@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -92,27 +92,3 @@ def widget_for(control: Control) -> Any:
     if isinstance(control, Steps):
         return widgets.IntSlider(1, min=1, max=control.count, description=control.description)
     return _slider(control)
-
-
-class Furniture:
-    """Makes the buttons, text and groups of one explorer.
-
-    They share a layout and a style, since each of those is a widget that the browser has to build.
-    """
-
-    def __init__(self) -> None:
-        self.layout, self.button_style = widgets.Layout(), widgets.ButtonStyle()
-
-    def button(self, text: str, action: Callable[..., None]) -> Any:
-        """Return a button that calls `action`."""
-        button = widgets.Button(description=text, layout=self.layout, style=self.button_style)
-        button.on_click(lambda _: action())
-        return button
-
-    def html(self, markup: str = "") -> Any:
-        """Return a piece of HTML."""
-        return widgets.HTML(markup, layout=self.layout)
-
-    def group(self, css_class: str, children: Sequence[Any]) -> Any:
-        """Return a box that the style sheet lays out."""
-        return widgets.Box(children, layout=self.layout).add_class(css_class)

@@ -3,42 +3,26 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from html import escape
+from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
-import traitlets
 
 from coursekit.display import shell, stills_only
 from coursekit.drawing.figures import figure_bundle
 from coursekit.drawing.painter import Box, framed
 from coursekit.errors import CoursekitError, ModelError, unknown_name
 from coursekit.explorers import axes, still
-from coursekit.explorers.controls import Control, Furniture, Options, at_notch, widget_for
+from coursekit.explorers.browser import Buttons, Player
+from coursekit.explorers.controls import Control, Options, at_notch, widget_for
 from coursekit.explorers.payload import ghost_curves, pack
 from coursekit.explorers.view import View
 from coursekit.files import free_name, write_new
 from coursekit.modelling.signals import finite_number
 
 STILL_OF = "A still of the explorer"
-
-
-def web_source(*names: str) -> str:
-    """Return some of the browser's files, joined."""
-    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
-
-
-class Player(anywidget.AnyWidget):
-    """The browser's half: it animates a packed view with no further help from Python."""
-
-    # Text, not paths: given a path, anywidget watches the file from a thread.
-    _esm = web_source("paint.js", "player.js", "widget.js")
-    _css = web_source("player.css")
-    view = traitlets.Dict().tag(sync=True)
-    stale = traitlets.Bool(False).tag(sync=True)
 
 
 @dataclass(frozen=True)
@@ -112,9 +96,10 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._cases = [control.name for control in controls if isinstance(control, Options)]
         self._box: Box | None = None
         self._limits: dict[Any, Any] = {}
-        self._make = Furniture()
-        self._player, self._message = Player(layout=self._make.layout), self._make.html()
-        self.children = [self._player, self._message, *self.controls.values()]
+        asked = asdict(prediction) | {"change": None} if prediction else {}
+        self._player, self._buttons = Player(title=title, prediction=asked), Buttons()
+        grid = widgets.Box(list(self.controls.values())).add_class("ck-controls")
+        self.add_class("ck-explorer").children = [self._player, grid, self._buttons]
         try:
             for setting in [*self.presets.values(), *([prediction.change] if prediction else [])]:
                 self._check(setting)
@@ -122,8 +107,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         except BaseException:
             self.close()
             raise
-        self._lay_out()  # first, so that the browser builds the widgets while Python draws
+        self._offer_buttons()
         self._draw()
+        self._player.observe(lambda _: self.settle(), "guess")
         for name, control in self.controls.items():
             control.observe(lambda _, name=name: self._changed(name in self._cases), "value")
         _replace_earlier(self)
@@ -160,7 +146,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def pin(self, pinned: bool = True) -> None:
         """Keep the present run on screen as a ghost, or with False remove the ghost."""
         self.ghost = self.view if pinned else None
-        self._pin.description = "Unpin" if pinned else "Pin this run"
+        self._offer_buttons()
         self._draw()
 
     def settle(self) -> None:
@@ -171,7 +157,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
 
     def close(self) -> None:
         """Close this and every widget inside it."""
-        pending = [*self.children, self.layout, self._make.button_style]
+        pending = [*self.children, self.layout]
         while pending:
             widget = pending.pop()
             pending += getattr(widget, "children", ())
@@ -217,12 +203,11 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         except Exception as error:  # raised from a callback, it would only reach a hidden log
             self.error = str(error) if isinstance(error, CoursekitError) else repr(error)
         self._player.stale = bool(self.error)
-        self._say(self.error, "alert")
+        self._say(self.error, is_alert=bool(self.error))
 
-    def _say(self, text: str, role: str = "status") -> None:
-        self._message.value = (
-            f'<p role="{role}" class="ck-{role}">{escape(text)}</p>' if text else ""
-        )
+    def _say(self, text: str, is_alert: bool = False) -> None:
+        with self._player.hold_sync():
+            self._player.message, self._player.is_alert = text, is_alert
 
     def _draw(self) -> None:
         view, limits = self.view, []
@@ -242,49 +227,17 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             limits.append(self._limits[key])
         self._player.view = pack(view, self.ghost, self._box if view.scene else None, limits)
 
-    def _lay_out(self) -> None:
-        make = self._make
-        self._pin = make.button("Pin this run", lambda: self.pin(self.ghost is None))
-        presets = [make.button(name, lambda name=name: self.reset(name)) for name in self.presets]
-        tools = [
-            make.button("Reset", self.reset),
-            make.button("Save figure", lambda: self._save(".png")),
-        ]
+    def _offer_buttons(self) -> None:
+        tools: dict[str, Callable[[], None]] = {"Reset": self.reset}
         if self.view.plots:
-            tools[1:1] = [self._pin, make.button("Fit axes", self.set)]
-            tools.append(make.button("Save CSV", lambda: self._save(".csv")))
-        else:
-            self._pin.close()
+            tools["Unpin" if self.ghost else "Pin this run"] = lambda: self.pin(self.ghost is None)
+            tools["Fit axes"] = self.set
+        tools["Save figure"] = partial(self._save, ".png")
+        if self.view.plots:
+            tools["Save CSV"] = partial(self._save, ".csv")
         if len(self.view.t) > 1:
-            tools.append(make.button("Save GIF", lambda: self._save(".gif")))
-        self.add_class("ck-explorer")
-        self.children = [
-            make.html(f'<p class="ck-title">{escape(self.title)}</p>'),
-            *([self._ask(self.prediction)] if self.prediction else []),
-            self._player,
-            self._message,
-            make.group("ck-controls", list(self.controls.values())),
-            *([make.group("ck-presets", [make.html("<p>Try:</p>"), *presets])] if presets else []),
-            make.group("ck-tools", tools),
-        ]
-
-    def _ask(self, prediction: Prediction) -> Any:
-        make = self._make
-        outcome = make.html()
-
-        def commit(guess: str) -> None:
-            self.settle()
-            verdict = "Yes." if guess == prediction.answer else f"Not so: {prediction.answer}."
-            text = escape(f"You said: {guess}. {verdict} {prediction.because}")
-            outcome.value = f'<p role="status">{text} The faint run is the one from before.</p>'
-            for button in self.guesses:
-                button.disabled = True
-
-        self.guesses = [make.button(c, lambda c=c: commit(c)) for c in prediction.choices]
-        question = make.html(f"<p><b>Predict first.</b> {escape(prediction.question)}</p>")
-        return make.group(
-            "ck-prediction", [question, make.group("ck-guesses", self.guesses), outcome]
-        )
+            tools["Save GIF"] = partial(self._save, ".gif")
+        self._buttons.offer({name: partial(self.reset, name) for name in self.presets}, tools)
 
     def _save(self, suffix: str) -> None:
         stem = re.sub(r"\W+", "-", self.title.lower()).strip("-") or "explorer"
@@ -295,7 +248,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
             path = write_new(free_name(Path(stem + suffix)), still.render(self.view, suffix))
             self._say(f"Saved {path.name} beside this notebook.")
         except CoursekitError as error:
-            self._say(str(error), "alert")
+            self._say(str(error), is_alert=True)
 
     def __repr__(self) -> str:
         return f"<explorer: {self.title}>"

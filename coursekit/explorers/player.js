@@ -1,13 +1,5 @@
 // The player: builds the page's elements for a packed view, and runs its clock.
-// It needs paint.js in front of it.
-
-function element(tag, className, parent, attributes = {}) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  parent?.append(node);
-  return node;
-}
+// It needs elements.js and paint.js in front of it.
 
 function svgElement(tag, parent, attributes) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -71,7 +63,7 @@ class Player {
   }
 
   addTransport() {
-    this.transport = element("div", "ck-transport", this.root);
+    this.transport = addRow("ck-transport", this.root);
     this.play = element("button", "ck-play", this.transport);
     this.play.onclick = () => this.seek(this.position, !this.playing);
     const rewind = element("button", "ck-rewind", this.transport);
@@ -89,8 +81,6 @@ class Player {
     this.forces = element("input", "", this.forcesLabel, { type: "checkbox", checked: "" });
     this.forcesLabel.append(" Forces");
     this.forces.onchange = () => this.wake();
-    // Left alone, JupyterLab takes the keys for its own shortcuts.
-    this.transport.dataset.lmSuppressShortcuts = "true";
   }
 
   addDial() {

@@ -1,34 +1,10 @@
-// The player on a web page, fed by recording.py. It needs paint.js and player.js in front of it.
+// The player on a web page, fed by recording.py. It comes after elements.js, paint.js and player.js.
 
 /** Add a control's description, of whose HTML only the marks for a symbol are kept. */
 function addDescription(html, parent) {
   for (const node of new DOMParser().parseFromString(html, "text/html").body.childNodes) {
     const isMark = ["I", "EM"].includes(node.nodeName);
     (isMark ? element(node.nodeName, "", parent) : parent).append(node.textContent);
-  }
-}
-
-function addButton(text, parent, action) {
-  const button = element("button", "ck-button", parent);
-  button.textContent = text;
-  button.onclick = action;
-  return button;
-}
-
-function addPrediction({ question, choices, answer, because, run }, parent, show) {
-  const box = element("div", "ck-prediction", parent);
-  const asked = element("p", "", box);
-  element("b", "", asked).textContent = "Predict first. ";
-  asked.append(question);
-  const guesses = element("div", "ck-guesses", box);
-  const outcome = element("p", "", box, { role: "status" });
-  for (const choice of choices) {
-    addButton(choice, guesses, () => {
-      show(run);
-      const verdict = choice === answer ? "Yes." : `Not so: ${answer}.`;
-      outcome.textContent = `You said: ${choice}. ${verdict} ${because} The faint run is the one from before.`;
-      guesses.hidden = true;
-    });
   }
 }
 
@@ -39,7 +15,10 @@ window.playRecorded = (recording) => {
   still.classList.add("ck-replaced");
   still.after(root);
   element("p", "ck-title", root).textContent = recording.title;
-  if (recording.prediction) addPrediction(recording.prediction, root, show);
+  const reveal = recording.prediction && addPrediction(recording.prediction, root, (guess) => {
+    show(recording.prediction.run);
+    reveal(guess);
+  });
   const player = new Player(root);
   const control = element("label", "ck-controls", root);
   addDescription(recording.label, element("span", "", control));

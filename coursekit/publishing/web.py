@@ -21,7 +21,8 @@ import matplotlib
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coursekit.errors import CoursekitError
-from coursekit.explorers.explorer import STILL_OF, web_source
+from coursekit.explorers.browser import web_source
+from coursekit.explorers.explorer import STILL_OF
 from coursekit.explorers.recording import record
 from coursekit.publishing.notebooks import read
 
@@ -122,7 +123,7 @@ def install(folder: Path, package: str, *patterns: str) -> None:
 
 def add_player(folder: Path) -> None:
     """Write the player's script and style sheet."""
-    script = web_source("paint.js", "player.js", "recorded.js")
+    script = web_source("elements.js", "paint.js", "player.js", "recorded.js")
     (folder / "player.js").write_text(f"(() => {{\n{script}\n}})();\n", "utf-8")
     (folder / "player.css").write_text(web_source("player.css", "recorded.css"), "utf-8")
 
