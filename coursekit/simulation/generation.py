@@ -1,7 +1,7 @@
 """Write SymPy expressions as Python functions.
 
-This is the core of `sympy.lambdify`, whose care over names and the order of terms takes three
-quarters of its time. Here every name is made by `Compiled`, and none by a user.
+`sympy.lambdify` spends most of its time on safe names and readable code. Here every name is made
+by `Compiled` and nobody reads the code, so arithmetic is written directly. SymPy writes the rest.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 import sympy as sp
-from sympy.printing.codeprinter import CodePrinter, PrintMethodNotImplementedError
+from sympy.printing.codeprinter import PrintMethodNotImplementedError
 from sympy.printing.numpy import SciPyPrinter
 from sympy.printing.pycode import PythonCodePrinter
 
@@ -19,39 +19,50 @@ Function = Callable[..., Any]
 Line = tuple[sp.Symbol, sp.Expr]  # a name, and its value
 
 
-class _InFloats(CodePrinter):  # type: ignore[misc]
-    """Floats multiply faster than ints, which NumPy refuses if huge; and x*x beats x**2."""
-
-    def _print_Rational(self, number: sp.Expr) -> str:
-        return repr(float(number))
-
-    _print_Integer = _print_Half = _print_Float = _print_Rational
-
-    def _print_Pow(self, power: sp.Expr, rational: bool = False) -> str:
-        if power.exp in (2, 3) and power.base.is_Symbol:
-            return f"({'*'.join([power.base.name] * int(power.exp))})"
-        return str(super()._print_Pow(power, rational))
-
-
-class _ScalarPrinter(_InFloats, PythonCodePrinter):  # type: ignore[misc]
-    pass
-
-
-class _ArrayPrinter(_InFloats, SciPyPrinter):  # type: ignore[misc]
-    pass
-
-
 class Writer:
     """Writes code for single numbers if `module` is "math", or for arrays if it is "numpy"."""
 
     def __init__(self, module: str) -> None:
-        printer = {"math": _ScalarPrinter, "numpy": _ArrayPrinter}[module]  # NumPy alone has no erf
+        printer = {"math": PythonCodePrinter, "numpy": SciPyPrinter}[module]  # NumPy has no erf
         self._printer = printer({"fully_qualified_modules": False, "order": "none"})
+        self._printer.module_imports[module].add("sqrt")
+
+    def _code(self, expr: sp.Expr) -> str:
+        """Return code that binds as tightly as a name does."""
+        if expr.is_Symbol:
+            return str(expr.name)
+        if expr.is_Rational or expr.is_Float:
+            return f"({float(expr)!r})"  # floats multiply faster, and NumPy refuses a huge int
+        if expr.is_Add:
+            taken, added = sp.sift(expr.args, lambda e: sp.Mul.make_args(e)[0] == -1, binary=True)
+            less = "".join(f" - {self._product(sp.Mul.make_args(e)[1:])}" for e in taken)
+            return f"({' + '.join(map(self._code, added))}{less})"
+        if expr.is_Mul or expr.is_Pow:
+            return self._product(sp.Mul.make_args(expr))
+        return f"({self._printer.doprint(expr)})"
+
+    def _product(self, factors: Sequence[sp.Expr]) -> str:
+        above, below = [], []
+        for factor in factors:
+            if not factor.is_Pow:
+                above.append(self._code(factor))
+            elif factor.exp.is_Number and factor.exp < 0:
+                below.append(self._power(factor.base, -factor.exp))
+            else:
+                above.append(self._power(factor.base, factor.exp))
+        return f"({' / '.join([' * '.join(above) or '1.0', *below])})"
+
+    def _power(self, base: sp.Expr, power: sp.Expr) -> str:
+        if power == 1 or (power in (2, 3) and base.is_Symbol):
+            return f"({' * '.join([self._code(base)] * int(power))})"
+        if power is sp.S.Half:
+            return f"sqrt({self._code(base)})"
+        return f"({self._code(base)} ** {self._code(power)})"
 
     def listed(self, exprs: Iterable[Any]) -> str:
         """Return the code for some expressions, with commas between."""
         try:
-            return ", ".join(self._printer.doprint(sp.sympify(expr)) for expr in exprs)
+            return ", ".join(self._code(sp.sympify(expr)) for expr in exprs)
         except PrintMethodNotImplementedError as error:
             culprit = str(error).splitlines()[0].rpartition(": ")[2]
             raise ModelError(
