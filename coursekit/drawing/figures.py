@@ -9,9 +9,9 @@ from typing import Any
 
 import matplotlib as mpl
 from cycler import cycler
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
-from PIL.TiffImagePlugin import TiffImageFile
 
 from coursekit.display import publish, shell, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
@@ -22,8 +22,8 @@ DPI = 130
 def use_style() -> None:
     """Give matplotlib the workbook's look: large type, and curves that differ in more than hue.
 
-    In a notebook, the first call also tells Python's garbage collector to pass over all that has
-    been loaded so far. So call it just after the imports.
+    In a notebook, the first call also tells Python's garbage collector to run less often, and to
+    pass over all that has been loaded so far. So call it just after the imports.
     """
     dashes = [(0, pattern) if pattern else "-" for pattern in DASHES]
     style: Any = {
@@ -51,14 +51,16 @@ def _settle_imports() -> None:
     # Each full collection would search SymPy, SciPy and matplotlib for garbage again, and stall
     # an explorer for a tenth of a second.
     gc.freeze()
+    gc.set_threshold(50_000, 2, 2)  # and what a lesson makes mostly lasts, so look less often
 
 
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """Return the data and metadata with which a notebook shows `figure`."""
-    full, small = BytesIO(), BytesIO()
-    figure.savefig(full, format="tiff", dpi=DPI, facecolor="white")  # uncompressed, so quick
-    full.seek(0)
-    image = TiffImageFile(full).convert("RGB")
+    before = {"dpi": figure.get_dpi(), "facecolor": figure.get_facecolor()}
+    figure.set(dpi=DPI, facecolor="white")
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    figure.set(**before)
+    image, small = Image.frombytes("RGBA", size, pixels).convert("RGB"), BytesIO()
     # A palette makes line art a third of the size. Stored lessons can wait for the best one.
     if stills_only():
         image = image.quantize(128, Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)

@@ -24,11 +24,12 @@ Box = tuple[float, float, float, float]
 @lru_cache(maxsize=1024)
 def glyphs(text: str) -> tuple[Curve, Box]:
     """Return the outline of `text` at size 1, and its (left, right, bottom, top)."""
-    size = (
-        100 if re.fullmatch(r"\$[^$]*\$", text) else 80
-    )  # Computer Modern's letters are small for their size
+    # Computer Modern's letters are small for their size.
+    size = 100 if re.fullmatch(r"\$[^$]*\$", text) else 80
     font = FontProperties(family="DejaVu Sans", math_fontfamily="cm")
-    outline = TextPath((0, 0), text.replace(r"\frac", r"\dfrac"), size=size, prop=font)
+    # Braces around one letter hardly change its look, and are slow to parse.
+    lean = re.sub(r"(?<=dot)\{(\\[a-zA-Z]+|[a-zA-Z])\}", r" \1 ", text).replace("^{2}", "^2 ")
+    outline = TextPath((0, 0), lean.replace(r"\frac", r"\dfrac"), size=size, prop=font)
     curve = Curve(np.asarray(outline.vertices) / 100, outline.codes)
     corners = np.asarray(curve.vertices)[np.asarray(curve.codes) != Curve.CLOSEPOLY]
     (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)

@@ -25,7 +25,7 @@ class Writer:
     def __init__(self, module: str) -> None:
         printer = {"math": PythonCodePrinter, "numpy": SciPyPrinter}[module]  # NumPy has no erf
         self._printer = printer({"fully_qualified_modules": False, "order": "none"})
-        self._printer.module_imports[module].add("sqrt")
+        self._printer.module_imports[module].update(("sqrt", "sin", "cos"))
 
     def _code(self, expr: sp.Expr) -> str:
         """Return code that binds as tightly as a name does."""
@@ -39,6 +39,8 @@ class Writer:
             return f"({' + '.join(map(self._code, added))}{less})"
         if expr.is_Mul or expr.is_Pow:
             return self._product(sp.Mul.make_args(expr))
+        if isinstance(expr, sp.sin | sp.cos):
+            return f"{expr.func}({self._code(expr.args[0])})"
         return f"({self._printer.doprint(expr)})"
 
     def _product(self, factors: Sequence[sp.Expr]) -> str:
