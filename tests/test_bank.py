@@ -1,6 +1,7 @@
 """What must hold for every exercise. A new one joins these tests by being in the bank."""
 
 import json
+import math
 import random
 import re
 from collections import Counter
@@ -80,6 +81,14 @@ def test_each_known_mistake_fails_and_is_named(question):
         verdict = question.judge(as_answer(question, mistake.answer))
         assert (verdict.status, verdict.mistake) == ("incorrect", mistake.id), verdict.message
         assert "$" not in mistake.message, "a message is plain text"
+
+
+def test_a_known_mistake_is_named_even_with_its_sign_dropped():
+    lever_arm = 0.03 * math.sin(4) * (1 + math.cos(4) / math.sqrt(3**2 - math.sin(4) ** 2))
+    press = bank.find("toggle-press-force")[1]
+    for force in (40 / lever_arm, abs(40 / lever_arm)):
+        assert press.judge((force, "N")).mistake == "degrees-in-sine"
+    assert press.judge((-press.value, "N")).mistake == "wrong-sign"
 
 
 def test_a_sealed_copy_accepts_a_daily_total_per_day():

@@ -119,6 +119,8 @@ class NumberQuestion(Question):
         if self._near(value, self.value):
             return Verdict("correct", f"This is within {self.tolerance * 100:g}%.", reading=reading)
         outcomes = [(self.evaluate(mistake.answer), mistake) for mistake in self.mistakes]
+        # A student whose mistake makes a size come out negative is apt to drop the sign.
+        outcomes += [(-wrong, mistake) for wrong, mistake in outcomes if wrong < 0 < self.value]
         for foreseen, mistake in sorted(outcomes, key=lambda outcome: abs(outcome[0] - value)):
             if self._near(value, foreseen) or (
                 value == float(f"{foreseen:.2g}") != float(f"{self.value:.2g}")
