@@ -36,12 +36,7 @@ def _tooth_arrows(run: Run) -> Part:
         *d.label("$F$ on pinion", (-1.1 * r * way, -0.55 * r), (-way, 0), COLOUR),
         *d.label("$F$ on rack", (0, -1.6 * r), (-way, 0), COLOUR),
     ]
-    return [
-        replace(on_pinion, stroke="paper", width=9.0, head=False),
-        on_pinion,
-        on_rack,
-        *(replace(label, opacity=opacity) for label in labels),
-    ]
+    return [on_pinion, on_rack, *(replace(label, opacity=opacity) for label in labels)]
 
 
 def tooth_force() -> Explorer:

@@ -74,12 +74,12 @@ def _picture(v: Any) -> d.Scene:
     scene.add(
         d.pivot((0, 0), 0.045),
         d.pivot(base, 0.045),
-        d.link((0, 0), pin, 0.02, "driver"),
         d.link(base, rocker, 0.02, "driven"),
         d.link(pin, coupler, 0.018),
+        d.link((0, 0), pin, 0.02, "driver"),  # in front, or the coupler would hide it once a turn
     )
     scene.force(
-        d.torque_arrow((0, 0), v.l_1 + 0.03, 2.9, v.tau, r"$\tau$"),
+        d.torque_arrow((0, 0), 0.05, 0.0, v.tau, r"$\tau$"),
         d.force_arrow(coupler, (v.lambda_1, v.lambda_2), 0.08, r"$\lambda$"),
     )
     for number, start, stop, angle, radius in (
