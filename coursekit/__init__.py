@@ -7,6 +7,10 @@ first use, so that importing this package costs almost nothing.
 from importlib import import_module
 from typing import Any
 
+from coursekit import garbage
+
+garbage.wait_for_this_cell()
+
 _HOMES = {
     "errors": "CoursekitError ModelError SimulationError",
     "modelling.bodies": "Contact Damper Drive Rotor Slider Spring Weight",

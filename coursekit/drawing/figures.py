@@ -1,8 +1,6 @@
 """The workbook's plot style, and figures shown with their alt text."""
 
-import gc
 from base64 import b64encode
-from functools import cache
 from html import escape
 from io import BytesIO
 from typing import Any
@@ -13,8 +11,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from coursekit.display import publish, shell, stills_only
+from coursekit.display import publish, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
+from coursekit.garbage import pass_over_imports
 
 DPI = 130
 
@@ -42,16 +41,7 @@ def use_style() -> None:
         "lines.linewidth": 2.0,
     }
     mpl.rcParams.update(style)
-    if shell():
-        _settle_imports()
-
-
-@cache
-def _settle_imports() -> None:
-    # Each full collection would search SymPy, SciPy and matplotlib for garbage again, and stall
-    # an explorer for a tenth of a second.
-    gc.freeze()
-    gc.set_threshold(50_000, 2, 2)  # and what a lesson makes mostly lasts, so look less often
+    pass_over_imports()
 
 
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
