@@ -11,7 +11,9 @@ os.environ["COURSEKIT_STILLS"] = "1"  # compare with the stored stills of the ex
 os.environ["COURSEKIT_PROGRESS"] = "off"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
 
-collect_ignore = [] if sys.platform == "linux" else ["coursekit/classroom/fork_server.py"]
+collect_ignore = ["tests/released/data"]
+if sys.platform != "linux":
+    collect_ignore.append("coursekit/classroom/fork_server.py")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
