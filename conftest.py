@@ -11,12 +11,17 @@ os.environ["COURSEKIT_STILLS"] = "1"  # compare with the stored stills of the ex
 os.environ["COURSEKIT_PROGRESS"] = "off"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use every core
 
-collect_ignore = ["tests/released/data"]
+collect_ignore = ["tests/released/data", "coursekit/released_paths"]
 if sys.platform != "linux":
-    collect_ignore.append("coursekit/classroom/fork_server.py")
+    collect_ignore.append("coursekit/teaching/classroom/fork_server.py")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    if item.path.suffix == ".ipynb":
+        item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")

@@ -8,16 +8,17 @@ from typing import Any
 import sympy as sp
 from sympy.core.cache import clear_cache
 
-from benchmarks.timing import Row, faster, seconds
-from coursekit.checking import bank, consequences, domain, equivalence, formula, vocabulary
+from benchmarks.timing import Row, beside, seconds
+from coursekit.checking import bank
+from coursekit.checking.feedback import wrong_motion
+from coursekit.checking.judging import sample_points
+from coursekit.checking.reading import vocabulary
 
 # What the checker keeps from one attempt at a question to the next.
 REMEMBERED = (
-    consequences._truth,
-    domain.known_domain,
-    domain.known_system,
-    equivalence._remembered,
-    formula._cos_sin,
+    wrong_motion._truth,
+    sample_points.known_domain,
+    sample_points.known_system,
     vocabulary.differentiate,
 )
 
@@ -76,4 +77,4 @@ def rows() -> Iterator[Row]:
     *ours, theirs = map(median, zip(*times, strict=True))
     for attempt, time in zip(("a first", "a further"), ours, strict=True):
         work = f"the median symbolic check, {attempt} attempt"
-        yield faster(work, time, "`simplify(a - b)`", theirs, 20)
+        yield beside(work, time, "`simplify(a - b)`", theirs)

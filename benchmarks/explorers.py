@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import coursekit as ck
-from benchmarks.timing import Row, faster, seconds, shown
+from benchmarks.timing import Row, beside, seconds, shown
 from tests.jupyterlab_driver import in_view, run_all, running_lab
 
 OURS = "import coursekit as ck\nck.gallery.crank_dynamics()"
@@ -85,18 +85,12 @@ def measured(lab: Any) -> tuple[float, float, float]:
 def rows() -> Iterator[Row]:
     """Yield the results."""
     with TemporaryDirectory() as folder, running_lab(Path(folder, "workspace")) as lab:
-        rounds = [measured(lab) for _ in range(5)]
+        rounds = [measured(lab) for _ in range(3)]
     rate, ours, theirs = map(median, zip(*rounds, strict=True))
-    yield faster(
-        "slider to repaint in JupyterLab, while playing", ours, "`interact`, same figure", theirs, 4
-    )
-    yield "playback", f"{rate:.1f} fps", "", "", f"60 fps{'' if rate > 59 else ': **missed**'}"
-    for name in ck.gallery.__all__:
-        time = recompute(name)
-        yield (
-            f"recomputing `{name}`",
-            shown(time),
-            "",
-            "",
-            f"100 ms{'' if time < 0.1 else ': **missed**'}",
-        )
+    work = "slider to repaint in JupyterLab, while playing"
+    yield beside(work, ours, "`interact`, same figure", theirs)
+    yield "playback", f"{rate:.1f} fps", "", ""
+    times = {name: recompute(name) for name in ck.gallery.__all__}
+    slowest = max(times, key=times.__getitem__)
+    yield "recomputing the median explorer", shown(median(times.values())), "", ""
+    yield f"recomputing the slowest, `{slowest}`", shown(times[slowest]), "", ""

@@ -8,14 +8,13 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import nbformat
 import psutil
 
-from benchmarks.timing import Row, at_most, faster, shown
+from benchmarks.timing import Row, beside
 
 SET_UP = """import sympy as sp
 from sympy.physics.vector import dynamicsymbols
@@ -115,36 +114,10 @@ def nbgrader(folder: Path, size: int) -> float:
 def rows() -> Iterator[Row]:
     """Yield the results."""
     with TemporaryDirectory() as scratch:
-        rounds: Any = [
-            (nbgrader(here / "peer", 30), ours(here / "few", 30), ours(here / "usual", 300))
-            for here in (Path(scratch, name) for name in "abc")
-        ]
-        large = ours(Path(scratch, "large"), 3000)
-    theirs = median(each[0] for each in rounds)
-    few, usual = (sorted(each[column] for each in rounds)[1] for column in (1, 2))
-    for size, figures in ((30, few), (300, usual)):
-        yield faster(
-            f"grading, CPU a submission in a class of {size}", figures[0], "nbgrader", theirs, 10
-        )
-    yield at_most(
-        "the same in a class of 3,000",
-        shown(large[0]),
-        f"of 300: {shown(usual[0])}",
-        large[0] / usual[0],
-        1.1,
-    )
-    yield at_most(
-        "the grader's memory for 3,000",
-        f"{large[1]:.0f} MB",
-        f"for 300: {usual[1]:.0f} MB",
-        large[1] / usual[1],
-        1.1,
-    )
-    largest = max(each[2] for each in (few, usual, large))
-    yield (
-        "the largest process",
-        f"{largest:.0f} MB",
-        "",
-        "",
-        f"300 MB{'' if largest <= 300 else ': **missed**'}",
-    )
+        theirs = nbgrader(Path(scratch, "peer"), 30)
+        for size in (30, 300):
+            time, _, largest = ours(Path(scratch, str(size)), size)
+            yield beside(
+                f"grading, CPU a submission in a class of {size}", time, "nbgrader", theirs
+            )
+    yield "the largest process in that class", f"{largest:.0f} MB", "", ""

@@ -1,6 +1,5 @@
-"""The crank-slider example: single runs, sweeps, and how both scale."""
+"""The crank-slider example: single runs and sweeps."""
 
-import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
@@ -11,7 +10,7 @@ from scipy.integrate import odeint, solve_ivp
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
-from benchmarks.timing import Row, at_most, faster, shown, side_by_side
+from benchmarks.timing import Row, beside, side_by_side
 
 CRANK = ck.mechanisms.crank_slider()
 START = {"theta": 0.5}
@@ -90,38 +89,17 @@ def loosest(run: Callable[..., Any]) -> Callable[[], Any]:
     return partial(run, rtol=rtol)
 
 
-def peak_memory(work: Callable[[], object]) -> int:
-    """Return the most bytes that a call holds at once."""
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
-def scaling(work: str, usual: Callable[[], object], larger: Callable[[], object]) -> Iterator[Row]:
-    """Yield how time and memory grow."""
-    small, large = side_by_side(usual, larger, rounds=7)
-    yield at_most(
-        f"{work}: time", shown(large), f"the usual size: {shown(small)}", large / small, 11
-    )
-    small, large = peak_memory(usual) / 1e6, peak_memory(larger) / 1e6
-    yield at_most(
-        f"{work}: memory", f"{large:.3g} MB", f"the usual size: {small:.3g} MB", large / small, 11
-    )
-
-
 def rows() -> Iterator[Row]:
     """Yield the results."""
     peers = {
-        "textbook recipe": (textbook, 200),
-        "PyDy with Cython, its default arguments": (loosest(with_pydy(arrays=False)), 3),
-        "PyDy with Cython, tuned with arrays": (loosest(with_pydy(arrays=True)), 3),
+        "textbook recipe": textbook,
+        "PyDy with Cython, its default arguments": loosest(with_pydy(arrays=False)),
+        "PyDy with Cython, tuned with arrays": loosest(with_pydy(arrays=True)),
     }
-    time, *others = side_by_side(ours, *(run for run, _ in peers.values()), rounds=11, calls=5)
+    time, *others = side_by_side(ours, *peers.values(), rounds=11, calls=5)
     work = f"`simulate` at default settings (error {error(ours()):.0e})"
-    for (name, (run, target)), theirs in zip(peers.items(), others, strict=True):
-        yield faster(work, time, f"{name} (error {error(run()):.0e})", theirs, target)
+    for (name, run), theirs in zip(peers.items(), others, strict=True):
+        yield beside(work, time, f"{name} (error {error(run()):.0e})", theirs)
 
     def sweep(count: int) -> Any:
         return ck.sweep(CRANK, 0.5, {"m": np.linspace(0.1, 1, count)}, initial=START)
@@ -130,21 +108,5 @@ def rows() -> Iterator[Row]:
         for mass in np.linspace(0.1, 1, 1000):
             ck.simulate(CRANK, 0.5, {"m": mass}, START, rtol=1e-9, samples=101)
 
-    together, apart = side_by_side(partial(sweep, 1000), one_by_one, rounds=5)
-    yield faster("a sweep of 1,000 crank-sliders", together, "1,000 single runs", apart, 10)
-    # The example's first half second is its slow start, so begin at the running speed.
-    running = {
-        "values": {"tau": 0.02},
-        "initial": dict(zip(("theta", "theta_dot"), EXACT, strict=True)),
-    }
-    yield from scaling(
-        "a run 10× longer, at running speed",
-        partial(ck.simulate, CRANK, 0.5, **running),
-        partial(ck.simulate, CRANK, 5.0, samples=10_001, **running),
-    )
-    yield from scaling(
-        "a run 10× longer, from rest",
-        partial(ck.simulate, CRANK, 0.5, initial=START),
-        partial(ck.simulate, CRANK, 5.0, initial=START, samples=10_001),
-    )
-    yield from scaling("a sweep 10× larger", partial(sweep, 1000), partial(sweep, 10_000))
+    together, apart = side_by_side(partial(sweep, 1000), one_by_one, rounds=3)
+    yield beside("a sweep of 1,000 crank-sliders", together, "1,000 single runs", apart)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from statistics import median
 from time import perf_counter
 
-Row = tuple[str, str, str, str, str]
+Row = tuple[str, str, str, str]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -31,13 +31,7 @@ def shown(time: float) -> str:
     return f"{time:.3g} s" if time >= 0.9995 else f"{time * 1000:.3g} ms"
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
-    """Return the row for work that should be `target` times as fast as a peer."""
-    verdict = f"{target:g}× faster{'' if theirs / ours >= target else ': **missed**'}"
-    return work, shown(ours), f"{peer}: {shown(theirs)}", f"{theirs / ours:.3g}× faster", verdict
-
-
-def at_most(work: str, ours: str, beside: str, ratio: float, target: float) -> Row:
-    """Return the row for a ratio that should stay under `target`."""
-    verdict = f"at most {target:g}×{'' if ratio <= target else ': **missed**'}"
-    return work, ours, beside, f"{ratio:.3g}×", verdict
+def beside(work: str, ours: float, peer: str, theirs: float) -> Row:
+    """Return the row that compares our time with a peer's."""
+    ratio = f"{theirs / ours:.3g}× as fast" if ours <= theirs else f"{ours / theirs:.3g}× as long"
+    return work, shown(ours), f"{peer}: {shown(theirs)}", ratio

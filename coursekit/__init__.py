@@ -5,17 +5,16 @@ first use, so that importing this package costs almost nothing.
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-from coursekit import garbage
-
-garbage.wait_for_this_cell()
+__path__.append(str(Path(__file__).with_name("released_paths")))
 
 _HOMES = {
     "errors": "CoursekitError ModelError SimulationError",
     "modelling.bodies": "Contact Damper Drive Rotor Slider Spring Weight",
     "modelling.elements": "Backlash Friction Impact Shaft Stop",
-    "modelling.forms": "standard_form",
+    "modelling.standard_form": "standard_form",
     "modelling.mechanism": "Mechanism",
     "modelling.model": "Model Trial",
     "modelling.notation": "show",
@@ -24,33 +23,36 @@ _HOMES = {
     "simulation.integrate": "simulate",
     "simulation.equilibrium": "equilibria",
     "simulation.linear": "linearise",
-    "simulation.start": "poses",
+    "simulation.initial_state": "poses",
     "simulation.sweep": "sweep",
     "drawing.figures": "show_figure use_style",
-    "diagrams": "draw draw_free_bodies",
+    "drawing.pictures": "draw draw_free_bodies",
     "explorers.explorer": "Prediction",
     "explorers.maps": "draw_map",
     "explorers.saving": "save",
     "explorers.standard": "explore",
     "explorers.stepper": "explore_elimination",
-    "checking.equivalence": "equivalent",
+    "checking.judging.equivalence": "equivalent",
     "checking.exercise": "exercise",
-    "checking.overview": "progress",
-    "classroom.homework": "homework",
+    "checking.progress": "progress",
+    "teaching.classroom.homework": "homework",
     "identification.fitting": "Experiment fit",
     "identification.measurements": "read_measurements",
-    "rig": "hidden_joint",
-    "publishing.export": "export",
+    "course.rig": "hidden_joint",
+    "teaching.publishing.export": "export",
 }
 _MODULES = {name: home for home, names in _HOMES.items() for name in names.split()}
-_PACKAGES = ("checking", "drawing", "explorers", "gallery", "mechanisms")
+_PACKAGES = {
+    **{name: name for name in ("checking", "drawing", "explorers")},
+    **{name: f"course.{name}" for name in ("gallery", "mechanisms")},
+}
 
 __all__ = sorted([*_MODULES, *_PACKAGES])  # noqa: PLE0605
 
 
 def __getattr__(name: str) -> Any:
     if name in _PACKAGES:
-        return import_module(f"coursekit.{name}")
+        return import_module(f"coursekit.{_PACKAGES[name]}")
     if name in _MODULES:
         return getattr(import_module(f"coursekit.{_MODULES[name]}"), name)
     from coursekit.errors import suggestion

@@ -96,7 +96,7 @@ def lab(
 @app.command()
 def progress(folder: Folder = None) -> None:
     """Show what you have solved, what needed hints, and what to do next."""
-    from coursekit.checking.overview import progress as report
+    from coursekit.checking.progress import progress as report
 
     with _plain_errors():
         report(_workspace(folder))
@@ -109,7 +109,7 @@ def exercises(
     bank: Annotated[Path | None, typer.Option(help="List your own bank file instead.")] = None,
 ) -> None:
     """List the exercises, by lesson and difficulty."""
-    from coursekit.classroom import commands
+    from coursekit.teaching.classroom import commands
 
     with _plain_errors():
         for line in commands.list_exercises(lesson, level, bank):
@@ -119,7 +119,7 @@ def exercises(
 @app.command()
 def test_bank(bank: Annotated[Path, typer.Argument(help="A file that defines QUESTIONS.")]) -> None:
     """Test your own questions: each reference must pass, and each listed mistake fail."""
-    from coursekit.classroom import commands
+    from coursekit.teaching.classroom import commands
 
     with _plain_errors():
         commands.try_bank(bank, _say)
@@ -128,7 +128,7 @@ def test_bank(bank: Annotated[Path, typer.Argument(help="A file that defines QUE
 @app.command()
 def assign(assignment: AssignmentFile, out: Out = Path()) -> None:
     """Make the homework notebook to hand out."""
-    from coursekit.classroom import commands
+    from coursekit.teaching.classroom import commands
 
     with _plain_errors():
         commands.assign(assignment, out, _say)
@@ -137,7 +137,7 @@ def assign(assignment: AssignmentFile, out: Out = Path()) -> None:
 @app.command()
 def check(notebook: Annotated[Path, typer.Argument(help="Your saved homework.")]) -> None:
     """Show what the grader will read from your notebook."""
-    from coursekit.classroom import commands
+    from coursekit.teaching.classroom import commands
 
     with _plain_errors():
         commands.preview(notebook, _say)
@@ -154,13 +154,17 @@ def grade(
     column: Annotated[
         str | None, typer.Option(help="The gradebook's column for the marks.")
     ] = None,
+    encoding: Annotated[
+        str | None,
+        typer.Option(help="The spreadsheets' encoding, such as cp1250, if names come out wrong."),
+    ] = None,
 ) -> None:
     """Grade a class. Run it again to resume, or after late work and corrections."""
-    from coursekit.classroom import commands
+    from coursekit.teaching.classroom import commands
 
     with _plain_errors():
         try:
-            commands.grade(assignment, submissions, out, gradebook, column, _say)
+            commands.grade(assignment, submissions, out, gradebook, column, _say, encoding)
         except KeyboardInterrupt:
             _say("Stopped. Run the same command again to carry on.", err=True)
             raise typer.Exit(130) from None
@@ -172,9 +176,9 @@ def gradescope(
     out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
 ) -> None:
     """Build the autograder zip for Gradescope."""
-    from coursekit.classroom.commands import sound_assignment
-    from coursekit.classroom.gradescope import autograder
     from coursekit.files import write_new
+    from coursekit.teaching.classroom.commands import sound_assignment
+    from coursekit.teaching.classroom.gradescope import autograder
 
     with _plain_errors():
         content = autograder(sound_assignment(assignment))
@@ -195,7 +199,7 @@ def book(
     source: Source = None,
 ) -> None:
     """Build the web book, which needs neither Python nor a network to read."""
-    from coursekit.publishing.book import build_book
+    from coursekit.teaching.publishing.book import build_book
 
     with _plain_errors():
         for warning in build_book(source or workspace.workbook(), out, solutions):
@@ -206,7 +210,7 @@ def book(
 @app.command()
 def slides(out: Out = Path("slides"), source: Source = None) -> None:
     """Build a deck of slides for each lesson."""
-    from coursekit.publishing.slides import build_slides
+    from coursekit.teaching.publishing.slides import build_slides
 
     with _plain_errors():
         build_slides(source or workspace.workbook(), out)

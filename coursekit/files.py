@@ -1,33 +1,47 @@
 """Read text files however they were saved, and write files without ever losing one."""
 
 import os
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
 from coursekit.errors import CoursekitError
 
-MAX_TEXT_BYTES = 20_000_000
-_MARKS = {b"\xef\xbb\xbf": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
+MAX_BYTES = 20_000_000
+WESTERN = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# What spreadsheets save. The fewer the candidates, the better the guess on a short file.
+WORLDWIDE = (*WESTERN, "cp1250", "cp1251", "cp1254", "gb18030", "cp932", "cp949", "mac-roman")
 
 
-def read_text(path: Path) -> tuple[str, str]:
-    """Return the text of a file from a spreadsheet or an editor, and its encoding."""
+def read_bytes(path: Path) -> bytes:
+    """Return the content of a user's file."""
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
+        if path.stat().st_size > MAX_BYTES:
             raise CoursekitError(f"{path.name} is larger than 20 MB. Keep a shorter part of it.")
-        raw = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise CoursekitError(f"Cannot read {path}: {error.strerror}.") from None
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise CoursekitError(f"{path.name} is a spreadsheet workbook. Save it as CSV first.")
-    marked = [encoding for mark, encoding in _MARKS.items() if raw.startswith(mark)]
-    for encoding in marked or ("utf-8", "cp1252", "latin-1"):
-        with suppress(UnicodeDecodeError):
-            if "\0" not in (text := raw.decode(encoding)):
-                return text, encoding
-    raise CoursekitError(f"{path.name} is not plain text. Save it as text, in UTF-8.")
+
+
+def decode(
+    raw: bytes, name: str, encoding: str | None = None, likely: Sequence[str] = WORLDWIDE
+) -> tuple[str, str]:
+    """Return a file's text and its encoding, which is guessed among the `likely` unless given."""
+    import chardet
+
+    raw = raw.removesuffix(b"\x1a")  # the end-of-file mark of old loggers
+    encoding = (
+        encoding or chardet.detect(raw, max_bytes=MAX_BYTES, include_encodings=likely)["encoding"]
+    )
+    if encoding is None:
+        raise CoursekitError(f"{name} is not plain text. Save it as CSV in UTF-8, or as .xlsx.")
+    try:
+        return raw.decode(encoding), encoding
+    except (LookupError, UnicodeError):
+        raise CoursekitError(
+            f"{name} cannot be read as {encoding}. Name its encoding, such as utf-8 or cp1250."
+        ) from None
 
 
 def write_new(path: str | Path, content: bytes) -> Path:

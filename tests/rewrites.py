@@ -3,8 +3,8 @@
 import sympy as sp
 
 from coursekit.checking import EquationQuestion
-from coursekit.modelling.forms import split_terms
 from coursekit.modelling.notation import leaves, name_of, time_order
+from coursekit.modelling.standard_form import split_terms
 
 
 def _parts(question):

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import coursekit as ck
 from coursekit import workspace
-from coursekit.checking import record
+from coursekit.checking import progress_record
 from coursekit.cli import app
 
 LESSON = "notebooks/00-start-here.ipynb"
@@ -102,14 +102,15 @@ def test_a_record_of_format_1_opens(home):
     entry = {"solved": True, "attempts": 2, "hints": 1, "saw_solution": False}
     stored = {"format": 1, "exercises": {"rack-eom": entry}}
     (home / ".coursekit/progress.json").write_text(json.dumps(stored))
-    assert record.load(home) == {"rack-eom": record.Entry(True, 2, 1, False)}
+    assert progress_record.load(home) == {"rack-eom": progress_record.Entry(True, 2, 1, False)}
 
 
+@pytest.mark.slow
 def test_two_kernels_lose_no_attempt(home):
-    code = "from coursekit.checking import record\nfor _ in range(40): record.note('x', 'wrong')"
+    code = "from coursekit.checking import progress_record\nfor _ in range(40): progress_record.note('x', 'wrong')"
     kernels = [subprocess.Popen([sys.executable, "-c", code]) for _ in range(2)]
     assert [kernel.wait() for kernel in kernels] == [0, 0]
-    assert record.load(home)["x"].attempts == 80
+    assert progress_record.load(home)["x"].attempts == 80
 
 
 @pytest.mark.parametrize("damage", [b'{"format": 1, "exer', b"\xff\x00", b"[]", b""])
@@ -118,7 +119,7 @@ def test_a_damaged_record_is_set_aside(home, damage, capsys):
     ck.exercise("force-direction").check("b")
     assert (home / ".coursekit/progress-damaged.json").read_bytes() == damage
     assert "damaged" in capsys.readouterr().out
-    assert record.load(home)["force-direction"].solved
+    assert progress_record.load(home)["force-direction"].solved
 
 
 def test_a_newer_record_is_left_alone(home, capsys):

@@ -3,11 +3,12 @@
 Students need only `coursekit.exercise`. The names here are for writing new questions.
 """
 
-from coursekit.checking.algebraic import EquationQuestion, ExpressionQuestion
-from coursekit.checking.choice import ChoiceQuestion, Option
-from coursekit.checking.functions import FunctionQuestion
-from coursekit.checking.numeric import NumberQuestion
-from coursekit.checking.question import Mistake
+from coursekit.checking.questions.choice import ChoiceQuestion, Option
+from coursekit.checking.questions.equation import EquationQuestion
+from coursekit.checking.questions.expression import ExpressionQuestion
+from coursekit.checking.questions.function import FunctionQuestion
+from coursekit.checking.questions.number import NumberQuestion
+from coursekit.checking.questions.question import Mistake
 from coursekit.checking.verdict import Verdict
 
 __all__ = [

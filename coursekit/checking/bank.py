@@ -1,13 +1,15 @@
 """Find the workbook's questions. Each lesson's are in one file, loaded when first needed."""
 
-import re
+import json
 import runpy
 from functools import cache
 from pathlib import Path
 
-from coursekit.checking.question import Question
+from coursekit.checking.questions.question import Question
 from coursekit.errors import CoursekitError, suggestion
 from coursekit.workspace import workbook
+
+INDEX = "exercises/bank/index.json"
 
 
 def _files() -> list[Path]:
@@ -32,22 +34,25 @@ def lessons() -> dict[str, list[Question]]:
     return {name: questions_of(name) for name in names()}
 
 
+def index() -> str:
+    """Return the text of the index, which spares `find` from building every lesson's models."""
+    listed = {question.id: lesson for lesson, found in lessons().items() for question in found}
+    return json.dumps(listed, indent=1) + "\n"
+
+
 @cache
-def _lesson_by_id() -> dict[str, str]:
-    """Read the ids from the files' text, since loading a file builds its models."""
-    return {
-        name: path.stem
-        for path in _files()
-        for name in re.findall(r'\bid="([\w-]+)"', path.read_text("utf-8"))
-    }
+def _stored_index() -> dict[str, str]:
+    return dict(json.loads((workbook() / INDEX).read_bytes()))
 
 
 def find(question_id: str) -> tuple[str, Question]:
     """Return the lesson and the question with this id."""
-    known = _lesson_by_id()
-    for question in questions_of(known[question_id]) if question_id in known else ():
-        if question.id == question_id:
-            return known[question_id], question
+    known = _stored_index()
+    # A question that an author has just written is not in the index yet.
+    for lesson in sorted(names(), key=lambda name: name != known.get(question_id)):
+        for question in questions_of(lesson):
+            if question.id == question_id:
+                return lesson, question
     raise CoursekitError(
         f"There is no exercise {question_id!r}.{suggestion(str(question_id), known)} "
         "`coursekit exercises` lists them all."

@@ -7,10 +7,10 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-from coursekit.checking import bank, record
-from coursekit.checking.question import Question
+from coursekit.checking import bank, progress_record
+from coursekit.checking.questions.question import Question
 from coursekit.checking.verdict import Verdict
-from coursekit.checking.working import judge_working
+from coursekit.checking.working.first_fault import judge_working
 from coursekit.display import ShownOnce, show_markdown
 from coursekit.workspace import workbook
 
@@ -65,7 +65,7 @@ class Exercise(ShownOnce):
 
     def _record(self, **event: Any) -> None:
         if self._lesson:
-            record.note(self.question.id, **event)
+            progress_record.note(self.question.id, **event)
 
     def _deliver(self, verdict: Verdict) -> Verdict:
         known = {mistake.id: mistake.section for mistake in self.question.mistakes}

@@ -13,17 +13,12 @@ from PIL import Image
 
 from coursekit.display import publish, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
-from coursekit.garbage import pass_over_imports
 
 DPI = 130
 
 
 def use_style() -> None:
-    """Give matplotlib the workbook's look: large type, and curves that differ in more than hue.
-
-    In a notebook, the first call also tells Python's garbage collector to run less often, and to
-    pass over all that has been loaded so far. So call it just after the imports.
-    """
+    """Give matplotlib the workbook's look: large type, and curves that differ in more than hue."""
     dashes = [(0, pattern) if pattern else "-" for pattern in DASHES]
     style: Any = {
         "axes.prop_cycle": cycler(color=[light(role) for role in CURVES])
@@ -41,7 +36,6 @@ def use_style() -> None:
         "lines.linewidth": 2.0,
     }
     mpl.rcParams.update(style)
-    pass_over_imports()
 
 
 def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:

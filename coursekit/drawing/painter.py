@@ -27,9 +27,7 @@ def glyphs(text: str) -> tuple[Curve, Box]:
     # Computer Modern's letters are small for their size.
     size = 100 if re.fullmatch(r"\$[^$]*\$", text) else 80
     font = FontProperties(family="DejaVu Sans", math_fontfamily="cm")
-    # Braces around one letter hardly change its look, and are slow to parse.
-    lean = re.sub(r"(?<=dot)\{(\\[a-zA-Z]+|[a-zA-Z])\}", r" \1 ", text).replace("^{2}", "^2 ")
-    outline = TextPath((0, 0), lean.replace(r"\frac", r"\dfrac"), size=size, prop=font)
+    outline = TextPath((0, 0), text.replace(r"\frac", r"\dfrac"), size=size, prop=font)
     curve = Curve(np.asarray(outline.vertices) / 100, outline.codes)
     corners = np.asarray(curve.vertices)[np.asarray(curve.codes) != Curve.CLOSEPOLY]
     (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
@@ -125,7 +123,7 @@ def bare_figure(size: tuple[float, float]) -> Figure:
     return Figure(figsize=size, layout="none")  # type: ignore[arg-type]
 
 
-def picture(shapes: Sequence[Shape], width: float = 7.5, height: float = 3.8) -> Figure:
+def figure_of(shapes: Sequence[Shape], width: float = 7.5, height: float = 3.8) -> Figure:
     """Return a figure of the shapes' first frame, no larger than `width` by `height` inches."""
     box = framed(shapes, width * 72 / TEXT_SIZE, height * 72 / TEXT_SIZE)
     scale = min(width / (box[1] - box[0]), height / (box[3] - box[2]))

@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from coursekit.diagrams import force_arrows, scene_of
+from coursekit.drawing.pictures import force_arrows, scene_of
 from coursekit.errors import ModelError, unknown_name
 from coursekit.explorers.explorer import Explorer, Prediction
 from coursekit.explorers.view import Bar, Curve, Plot, Readout, View
-from coursekit.modelling.adoption import by_name
-from coursekit.modelling.forms import coefficients
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex, name_of, t, time_order
 from coursekit.modelling.quantities import Parameter, pretty_unit
 from coursekit.modelling.signals import Signal
+from coursekit.modelling.standard_form import coefficients
+from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
 from coursekit.simulation.integrate import simulate
 from coursekit.simulation.run import Run

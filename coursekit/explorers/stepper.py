@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from coursekit.diagrams import free_body_scene
+from coursekit.drawing.pictures import free_body_scene
 from coursekit.explorers.controls import Options, Steps
 from coursekit.explorers.explorer import Explorer
 from coursekit.explorers.view import View

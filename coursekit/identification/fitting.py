@@ -11,11 +11,11 @@ from scipy.optimize import least_squares
 
 from coursekit.display import literal
 from coursekit.errors import CoursekitError, ModelError, unknown_name
-from coursekit.modelling.adoption import by_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex
 from coursekit.modelling.quantities import pretty_unit
 from coursekit.modelling.signals import finite_number
+from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
 from coursekit.simulation.integrate import simulate
 

@@ -1,19 +1,19 @@
 """Read measurements from a CSV file, as lab software and spreadsheets save them."""
 
-import csv
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 
-from coursekit.checking.units import in_si, read_unit
+from coursekit.checking.reading.units import in_si, read_unit
 from coursekit.errors import CoursekitError, unknown_name
-from coursekit.files import read_text
+from coursekit.files import WESTERN
+from coursekit.numerals import decimal_marks, is_ambiguous, is_numeral, with_point
+from coursekit.tables import Table
 
-_NUMBER = re.compile(r"[-+]?(?:[0-9][0-9.,]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
-_WITH_UNIT = re.compile(_NUMBER.pattern + r"\s*[^\d\s:.,-]{1,8}")
+_WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]*\s*[^\d\s:.,-]{1,8}")
 _SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _MISSING = {"", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none"}
 _HEADER = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\]|/(.*)|\sin\s(.*))")
@@ -21,9 +21,12 @@ Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
 def read_measurements(
-    path: str | Path, columns: Mapping[str, str] | None = None, decimal: str | None = None
+    path: str | Path,
+    columns: Mapping[str, str] | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> dict[str, np.ndarray]:
-    """Return the columns of a CSV file by name, in SI units, ready for `fit`.
+    """Return the columns of a CSV or .xlsx file by name, in SI units, ready for `fit`.
 
     The cells may be separated by commas, semicolons, tabs, bars or spaces. Titles above the
     header and blank rows are skipped, and an empty cell becomes NaN. A unit in the header, as in
@@ -37,10 +40,12 @@ def read_measurements(
         Which columns to keep, and what to call each: ``{"Time": "t", "Encoder 1": "theta"}``.
     decimal
         "." or ",", for a file in which 1,234 or 1.234 could be read either way.
+    encoding
+        Such as "cp1251", for a file that is neither Unicode nor in a Western code page.
     """
     if decimal not in (None, ".", ","):
         raise CoursekitError('decimal must be "." or ",".')
-    rows = _rows(read_text(Path(path))[0])
+    rows = Table.read(Path(path), encoding, WESTERN).numbered()
     names, units, data = _split(rows, Path(path).name)
     wanted = {_key(old): new for old, new in (columns or {}).items()}
     for old in columns or ():
@@ -50,14 +55,14 @@ def read_measurements(
     for i, name in enumerate(names):
         new = wanted.get(_key(name)) if columns else "t" if _key(name) in ("t", "time") else name
         cells = [(line, row[i] if i < len(row) else "") for line, row in data]
-        if not new and not columns and any(_is_number(cell) for _, cell in cells) and i > 0:
+        if not new and not columns and any(is_numeral(cell) for _, cell in cells) and i > 0:
             raise CoursekitError(f"Column {i + 1} has numbers but no name in the header. Name it.")
         if new in kept:
             raise CoursekitError(f"Two columns are called {name!r}. Rename one of them.")
         # A column of remarks is left out, but one of "0.5 s" must come to the student's notice.
-        if new and (columns or any(_is_number(c) or _WITH_UNIT.fullmatch(c) for _, c in cells)):
+        if new and (columns or any(is_numeral(c) or _WITH_UNIT.fullmatch(c) for _, c in cells)):
             kept[new] = (cells, name, units[i])
-    texts = [_bare(cell) for cells, *_ in kept.values() for _, cell in cells if _is_number(cell)]
+    texts = [cell for cells, *_ in kept.values() for _, cell in cells if is_numeral(cell)]
     mark = decimal or _decimal_mark(texts)
     return {
         new: _column(cells, name, mark) * _factor(unit, name)
@@ -69,44 +74,9 @@ def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).lower().split())
 
 
-def _bare(cell: str) -> str:
-    ungrouped = re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", cell)
-    return ungrouped.replace("\u2212", "-").removeprefix("'")
-
-
-def _is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(_bare(cell)))
-
-
-def _cells(text: str, delimiter: str) -> Iterator[Row]:
-    lines = text.rstrip("\x1a").splitlines()
-    if delimiter == " ":  # a unit in brackets stays with its name
-        split = (re.findall(r"\S+(?: +[(\[][^)\]]*[)\]])?", line) for line in lines)
-        yield from enumerate(split, start=1)
-        return
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
-    try:
-        yield from ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
-    except csv.Error:
-        raise CoursekitError(
-            f"Line {reader.line_num} has a quotation mark that never closes."
-        ) from None
-
-
-def _rows(text: str) -> list[Row]:
-    """Split with the first delimiter that gives rows of several numbers."""
-
-    def score(delimiter: str) -> int:
-        return sum(sum(map(_is_number, row)) > 1 for _, row in _cells(text[:20_000], delimiter))
-
-    scores = {delimiter: score(delimiter) for delimiter in ";\t|, "}
-    delimiter = next(d for d, count in scores.items() if count >= 0.8 * max(scores.values()))
-    return [(line, row) for line, row in _cells(text, delimiter) if any(row)]
-
-
 def _is_patchy_data(row: list[str]) -> bool:
     """Tell whether a row has a number, and otherwise only gaps and a spreadsheet's errors."""
-    rest = [cell for cell in row if not _is_number(cell)]
+    rest = [cell for cell in row if not is_numeral(cell)]
     return len(rest) < len(row) and all(
         c.lower() in _MISSING or _SHEET_ERROR.match(c) for c in rest
     )
@@ -114,7 +84,7 @@ def _is_patchy_data(row: list[str]) -> bool:
 
 def _split(rows: list[Row], file: str) -> tuple[list[str], list[str], list[Row]]:
     """Return the columns' names, their units, and the rows of data."""
-    is_data = [sum(map(_is_number, row)) > 1 for _, row in rows]
+    is_data = [sum(map(is_numeral, row)) > 1 for _, row in rows]
     # A title may hold numbers too, so the data starts with the first two such rows in a row.
     first = next((i for i in range(len(rows) - 1) if is_data[i] and is_data[i + 1]), None)
     if first is None:
@@ -160,17 +130,14 @@ def _are_units(row: list[str]) -> bool:
 
 def _decimal_mark(texts: list[str]) -> str:
     """Tell from the numbers themselves whether the point or the comma marks decimals."""
-    could_group = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
-    marks = set()
-    for text in texts:
-        found = re.findall("[.,]", text)
-        if len(set(found)) == 2 or (len(found) == 1 and not could_group.fullmatch(text)):
-            marks.add(found[-1])
+    marks = decimal_marks(texts)
     if len(marks) == 2:
         raise CoursekitError(
             "Some numbers have a decimal point and some a decimal comma. Use one throughout."
         )
-    if marks or not (doubtful := next((text for text in texts if "," in text), None)):
+    if marks or not (
+        doubtful := next((text for text in texts if "," in text and is_ambiguous(text)), None)
+    ):
         return marks.pop() if marks else "."
     raise CoursekitError(
         f'{doubtful} could be a decimal or a number of thousands. Add decimal="," or decimal=".".'
@@ -178,16 +145,12 @@ def _decimal_mark(texts: list[str]) -> str:
 
 
 def _column(cells: list[tuple[int, str]], name: str, mark: str) -> np.ndarray:
-    group = "." if mark == "," else ","
-    pattern = re.compile(
-        rf"[-+]?(?:\d*|[1-9]\d{{0,2}}(?:\{group}\d{{3}})+)(?:\{mark}\d*)?(?:[eE][-+]?\d+)?"
-    )
     values = []
     for line, cell in cells:
         if cell.lower() in _MISSING:
             values.append(np.nan)
-        elif _is_number(cell) and pattern.fullmatch(text := _bare(cell)):
-            values.append(float(text.replace(group, "").replace(mark, ".")))
+        elif plain := with_point(cell, mark):
+            values.append(float(plain))
         else:
             raise CoursekitError(
                 f"Line {line}, column {name!r}: {cell[:30]!r} is not a number. Mend or delete that line."

@@ -8,9 +8,9 @@ import sympy as sp
 from coursekit.errors import ModelError
 from coursekit.modelling.bodies import Body
 from coursekit.modelling.calculus import substitute, time_derivative
-from coursekit.modelling.forms import standard_form
 from coursekit.modelling.notation import Equation, latex, name_of, t
 from coursekit.modelling.reflection import aligned, reflect
+from coursekit.modelling.standard_form import standard_form
 
 Motion = Mapping[sp.Expr, sp.Expr]
 
@@ -90,8 +90,10 @@ def eliminate(
     named = {b.q: sp.Function(name_of(b.q))(q) if varying else motion[b.q] for b in others}
     named[q] = q
     if others:
-        bonds = [Equation.of(b.q, motion[b.q]) for b in others]
-        bonds += [Equation.of(angle, substitute(value, motion)) for angle, value in angles.items()]
+        constraints = [Equation.of(b.q, motion[b.q]) for b in others]
+        constraints += [
+            Equation.of(angle, substitute(value, motion)) for angle, value in angles.items()
+        ]
         rates = [
             Equation.of(b.q.diff(t, order), time_derivative(named[b.q], order))
             for b in others
@@ -99,7 +101,7 @@ def eliminate(
         ]
         count = 2 * len(bodies) - 1
         text = f"The geometry completes {count} equations in {count} unknowns."
-        steps += [Step(text, bonds), Step("Differentiate the constraint twice.", rates)]
+        steps += [Step(text, constraints), Step("Differentiate the constraint twice.", rates)]
 
     solved = solve_forces(others, forces)
     for body, force, value in solved:

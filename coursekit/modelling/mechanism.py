@@ -10,7 +10,7 @@ import sympy as sp
 
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.bodies import Body
-from coursekit.modelling.calculus import derivative, substitute, time_derivative
+from coursekit.modelling.calculus import substitute, time_derivative
 from coursekit.modelling.elimination import Elimination, Motion, eliminate, solve_forces
 from coursekit.modelling.model import Model, Trial
 from coursekit.modelling.notation import Equation, leaves, name_of, t
@@ -144,7 +144,7 @@ class Mechanism(Model):
             kinetic=reduced(sum(body.inertia * body.speed**2 / 2 for body in self.bodies)),
             potential=energy("spring", "weight"),
             dissipation=energy("damper"),
-            forces={body.q: derivative(power, body.speed) for body in free},
+            forces={body.q: sp.diff(power, body.speed) for body in free},
             outputs=outputs,
         )
 
@@ -201,8 +201,8 @@ class Mechanism(Model):
             for body in self.bodies
             for part in (
                 *(body.effect(load, tidy=False) for load in body.loads if load.kind != "drive"),
-                derivative(stored, body.q),
-                derivative(lost, body.speed),
+                sp.diff(stored, body.q),
+                sp.diff(lost, body.speed),
             )
         ]
         powers = [substitute(p.xreplace(self._angle_values), self.follows) for p in powers]

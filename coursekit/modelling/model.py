@@ -9,13 +9,13 @@ from typing import Any
 import sympy as sp
 
 from coursekit.errors import ModelError, unknown_name
-from coursekit.modelling.adoption import Adoption, by_name
 from coursekit.modelling.elements import Element, Shaft
-from coursekit.modelling.forms import standard_form
+from coursekit.modelling.lagrange import Terms, lagrange_terms
 from coursekit.modelling.notation import Equation, latex, leaves, name_of, t, time_order
 from coursekit.modelling.quantities import Parameter, Requirement, Value, Variable, pretty_unit
 from coursekit.modelling.signals import Signal
-from coursekit.modelling.terms import Terms, terms_of
+from coursekit.modelling.standard_form import standard_form
+from coursekit.modelling.symbols import ModelSymbols, by_name
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Model:
         names = [q.name for q in given]
         if not names or len(set(names)) < len(names):
             raise ModelError(f"List each coordinate once. You gave {names}.")
-        adopt = Adoption(given, parameters)
+        adopt = ModelSymbols(given, parameters)
         multipliers = _multipliers(len(constraints))
         pushes = by_name(forces, "forces", "coordinate", names)
         model = Model(
@@ -123,7 +123,7 @@ class Model:
             adopt(potential),
             adopt(dissipation),
             {adopt.coordinates[key]: adopt(force) for key, force in pushes.items()},
-            [adopt.position(bond, "each constraint") for bond in constraints],
+            [adopt.position(constraint, "each constraint") for constraint in constraints],
             {variable: adopt(value, multipliers) for variable, value in (outputs or {}).items()},
             requirements,
             trial or Trial(),
@@ -161,22 +161,32 @@ class Model:
         return self.variables[name_of(name)]
 
     @cached_property
-    def residuals(self) -> list[sp.Expr]:
-        """Left side minus right side of each equation of motion, without constraint forces."""
-        lagrangian = self.kinetic - self.potential
-        return list(self.imposed) or [
-            lagrangian.diff(q.diff(t)).diff(t)
-            - lagrangian.diff(q)
-            + self.drag(q)
-            - self.forces.get(q, 0)
-            - sum(e.switched_force * e.on.diff(q) for e in self.elements if e.switches)
+    def raw_terms(self) -> Terms:
+        """Lagrange's equations term by term, as the differentiation leaves them."""
+        resistances = [-sum(e.smooth_force * e.on.diff(q) for e in self.elements) for q in self.q]
+        forces = [self.forces.get(q, 0) for q in self.q]
+        energies = (self.kinetic, self.potential, self.dissipation)
+        return lagrange_terms(self.q, *energies, resistances, forces, self.constraints)
+
+    @cached_property
+    def forcing(self) -> sp.Matrix:
+        """The right side of M·q̈ = forcing, without the constraint forces."""
+        terms = self.raw_terms
+        switched = [
+            sum(e.switched_force * e.on.diff(q) for e in self.elements if e.switches)
             for q in self.q
         ]
+        return terms.forces + sp.Matrix(switched) - terms.coriolis - terms.damping - terms.potential
+
+    @cached_property
+    def residuals(self) -> list[sp.Expr]:
+        """Left side minus right side of each equation of motion, without constraint forces."""
+        accelerations = sp.Matrix([q.diff(t, 2) for q in self.q])
+        return list(self.imposed or self.raw_terms.mass * accelerations - self.forcing)
 
     def drag(self, q: sp.Expr) -> sp.Expr:
         """Return the smooth dissipative force against the coordinate `q`."""
-        rubbing = sum(element.smooth_force * element.on.diff(q) for element in self.elements)
-        return self.dissipation.diff(q.diff(t)) - rubbing
+        return self.raw_terms.damping[self.q.index(q)]
 
     @cached_property
     def switched(self) -> list[sp.Symbol]:
@@ -185,15 +195,15 @@ class Model:
 
     def terms(self) -> Terms:
         """Return M(q), and the Coriolis, damping, potential and applied terms."""
-        return terms_of(self)
+        return self.raw_terms.tidied()
 
     def lagrange(self) -> list[Equation]:
         """Return Lagrange's equation for each coordinate."""
-        bonds = sp.Add(
+        constraints = sp.Add(
             *(m * phi for m, phi in zip(self.multipliers, self.constraints, strict=True))
         )
         pairs = zip(self.residuals, self.q, strict=True)
-        return [standard_form(residual - bonds.diff(q)) for residual, q in pairs]
+        return [standard_form(residual - constraints.diff(q)) for residual, q in pairs]
 
     def with_equation(self, *equations: sp.Eq | sp.Expr) -> "Model":
         """Return a model that moves by other equations but keeps these energies.
@@ -204,7 +214,7 @@ class Model:
             raise ModelError(
                 "Give one equation for each coordinate of a model with no constraints."
             )
-        adopt = Adoption(self.coordinates, self.parameters)
+        adopt = ModelSymbols(self.coordinates, self.parameters)
         imposed = [adopt(equation) for equation in equations]
         allowed = [variable.name for variable in [*self.coordinates, *self.parameters]]
         for name in sorted(adopt.parameters.keys() - allowed):
@@ -222,7 +232,7 @@ class Model:
         >>> ck.simulate(rough, t_end=2.0).events[-1].kind
         'stick'
         """
-        adopt = Adoption(self.coordinates, self.parameters, self.outputs)
+        adopt = ModelSymbols(self.coordinates, self.parameters, self.outputs)
         added, outputs, potential = list(self.elements), dict(self.outputs), self.potential
         for element in elements:
             if not isinstance(element, Element) or self.imposed:
@@ -271,7 +281,7 @@ class Model:
             Units, defaults and ranges for the new symbols. A target may be given a signal.
         """
         named = by_name(laws, "laws", "parameter", [p.name for p in self.parameters])
-        adopt = Adoption(self.coordinates, [*self.parameters, *parameters], self.outputs)
+        adopt = ModelSymbols(self.coordinates, [*self.parameters, *parameters], self.outputs)
         swaps = {self.variable(name).symbol: adopt(law) for name, law in named.items()}
         pushes = {name_of(leaf) for force in self.forces.values() for leaf in leaves(force)}
         held = [self.potential, self.dissipation, *self.imposed]
@@ -308,9 +318,9 @@ class Model:
         if missing := [name for name, value in chosen.items() if value is None]:
             example = ", ".join(f'"{name}": 1.0' for name in missing)
             raise ModelError(f"No value for {', '.join(missing)}. Add values={{{example}}}.")
-        return self._checked(chosen, self.parameters, self.requirements)
+        return self.checked(chosen, self.parameters, self.requirements)
 
-    def _checked(
+    def checked(
         self,
         chosen: dict[str, Any],
         unchecked: Iterable[Parameter],

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
+from sympy.physics.vector import dynamicsymbols
 from sympy.printing.latex import LatexPrinter
 
 from coursekit.display import publish
@@ -14,8 +15,8 @@ t = sp.Symbol("t")  # the same symbol as SymPy's dynamicsymbols use
 
 
 def functions_of_time(names: str) -> list[sp.Expr]:
-    """Return what SymPy's dynamicsymbols would, without importing its slow physics package."""
-    return [sp.Function(name)(t) for name in names.split()]
+    """Return SymPy's dynamicsymbols, always as a list. Released banks import this."""
+    return list(dynamicsymbols(names, seq=True))
 
 
 def is_leaf(expr: sp.Basic) -> bool:
@@ -67,7 +68,7 @@ def _motion_rank(expr: sp.Expr) -> int:
 
 
 def _length(expr: sp.Basic) -> int:
-    """Count the names, numbers and operations in `expr`, far faster than SymPy's count_ops."""
+    """Count the names, numbers and operations in `expr`."""
     return 1 + sum(map(_length, expr.args))
 
 
@@ -76,10 +77,10 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
 
     def _name(self, name: str, accent: str = "") -> str:
         head, _, tail = re.sub(r"^([^\W\d_]+)(\d+)$", r"\1_\2", name).partition("_")
-        tex = self._deal_with_super_sub(head)
+        tex = sp.latex(sp.Symbol(head))
         if accent:
             tex = rf"\{accent}{{{tex}}}"
-        tail = self._deal_with_super_sub(tail) if tail else ""
+        tail = sp.latex(sp.Symbol(tail)) if tail else ""
         if len(tail) > 1 and tail.isalpha():
             tail = rf"\mathrm{{{tail}}}"
         return f"{tex}_{{{tail}}}" if tail else str(tex)
@@ -137,17 +138,16 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
             front = self._print(coefficient) if front is None else front
         return " ".join([front, *map(self._print, motion)]).strip()
 
-    def _as_ordered_terms(self, expr: sp.Expr, order: str | None = None) -> list[sp.Expr]:
+    def _print_Add(self, expr: sp.Expr, order: str | None = None) -> str:
         def place(term: sp.Expr) -> tuple[bool, int, bool, int]:
             rank = max(map(_motion_rank, sp.Mul.make_args(term)))
             return (term.is_Order, -rank, term.could_extract_minus_sign(), _length(term))
 
-        places = {term: place(term) for term in expr.args}
-        is_tied = len(set(places.values())) < len(expr.args)  # SymPy's own order is slow to find
-        terms = sorted(super()._as_ordered_terms(expr, order) if is_tied else places, key=place)
+        terms = sorted(expr.as_ordered_terms(), key=place)
         # "τ − b θ̇" reads better than "−b θ̇ + τ".
         first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
-        return [first, *(term for term in terms if term is not first)]
+        terms.remove(first)
+        return str(super()._print_Add(sp.Add(first, *terms, evaluate=False), order="none"))
 
 
 def latex(expr: Any) -> str:

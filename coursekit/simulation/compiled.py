@@ -10,11 +10,10 @@ import sympy as sp
 from scipy.linalg.lapack import dgesv
 
 from coursekit.errors import ModelError, unknown_name
-from coursekit.modelling.calculus import derivative
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t
-from coursekit.simulation.generation import Function, Line, function_of
-from coursekit.simulation.specialise import Plan
+
+Function = Callable[..., Any]
 
 
 class Compiled:
@@ -40,35 +39,28 @@ class Compiled:
         self._plain = {leaf: sp.Symbol(f"v{i}", real=True) for i, leaf in enumerate(named)}
         self._q, self._v = ([self._plain[leaf] for leaf in each] for each in (self.q, self.speeds))
         self._accelerations = [self._plain[a] for a in self.unknowns[: self.n]]
-        self.constraints = [self.plain(bond) for bond in model.constraints]
+        self.constraints = [self.plain(constraint) for constraint in model.constraints]
 
         self._kinetic, self._potential = self.plain(model.kinetic), self.plain(model.potential)
         self._contacts = self.plain(sp.Add(*(e.energy for e in model.elements if e.switches)))
-        pushes = [self.plain(sp.sympify(model.forces.get(q, 0))) for q in self.q]
-        drags = [derivative(self.plain(model.dissipation), v) for v in self._v]
-        self._supply, self._loss = self._power(pushes), self._power(drags)
-        for element in model.elements:
-            on, smooth = self.plain(element.on), self.plain(element.smooth_force)
-            force = smooth + (self._plain[element.switched_force] if element.switches else 0)
-            pushes = [
-                push + force * derivative(on, q) for push, q in zip(pushes, self._q, strict=True)
-            ]
-            self._loss -= smooth * self.rate(on)
-            self._supply -= smooth * derivative(on, self._plain[t])  # a moving belt does work
-        lagrangian = self._kinetic - self._potential
-        self.residuals = sp.Matrix(
-            [self.plain(residual) for residual in model.imposed]
-            or [
-                self.rate(derivative(lagrangian, v)) - derivative(lagrangian, q) + drag - push
-                for q, v, drag, push in zip(self._q, self._v, drags, pushes, strict=True)
-            ]
-        )
-        self.mass = sp.Matrix(
-            [[derivative(row, a) for a in self._accelerations] for row in self.residuals]
-        )
+        terms = model.raw_terms
+        self._supply = self._power(self.plain(terms.forces))
+        self._loss = self._power(self.plain(terms.damping))
+        for element in model.elements:  # a moving belt does work, and it all turns to heat
+            belt = self.plain(element.smooth_force) * self.plain(element.on).diff(self._plain[t])
+            self._supply, self._loss = self._supply - belt, self._loss - belt
+        self.mass, self.forcing = self.plain(terms.mass), self.plain(model.forcing)
+        if model.imposed:
+            imposed = self.plain(sp.Matrix(model.imposed))
+            self.mass = imposed.jacobian(self._accelerations)
+            self.forcing = -self._unaccelerated(imposed)
         if self.mass.has(*self._accelerations):
             raise ModelError("An equation of motion must be linear in the accelerations.")
-        self.forcing = -self.residuals.applyfunc(self._unaccelerated)
+
+    @cached_property
+    def residuals(self) -> sp.Matrix:
+        """M·q̈ − forcing."""
+        return self.mass * sp.Matrix(self._accelerations) - self.forcing
 
     def plain(self, expr: Any) -> Any:
         """Rewrite `expr` in the plain symbols that the generated code uses."""
@@ -82,20 +74,17 @@ class Compiled:
         """Differentiate a plain expression with respect to time."""
         pairs = zip([*self._q, *self._v], [*self._v, *self._accelerations], strict=True)
         present = expr.free_symbols
-        chain = (derivative(expr, leaf) * rate for leaf, rate in pairs if leaf in present)
-        return sp.Add(derivative(expr, self._plain[t]), *chain)
+        chain = (expr.diff(leaf) * rate for leaf, rate in pairs if leaf in present)
+        return sp.Add(expr.diff(self._plain[t]), *chain)
 
     def geometry(self, position: sp.Expr) -> list[sp.Expr]:
         """Return s, ṡ, s̈ at zero acceleration, and then ∂s/∂q, for a plain expression s."""
         speed = self.rate(position)
         bias = self._unaccelerated(self.rate(speed))
-        return [position, speed, bias, *(derivative(position, q) for q in self._q)]
+        return [position, speed, bias, *(position.diff(q) for q in self._q)]
 
-    def _unaccelerated(self, expr: sp.Expr) -> sp.Expr:
-        # Given 0·x, SymPy would set out to prove that x is finite; so whole terms are left out.
-        zeros = dict.fromkeys(self._accelerations, 0)
-        kept = (e for e in sp.Add.make_args(expr) if zeros.keys().isdisjoint(sp.Mul.make_args(e)))
-        return sp.Add(*kept).xreplace(zeros)
+    def _unaccelerated(self, expr: Any) -> Any:
+        return expr.xreplace(dict.fromkeys(self._accelerations, sp.S.Zero))
 
     def _power(self, forces: Sequence[sp.Expr]) -> sp.Expr:
         return sp.Add(*(force * v for force, v in zip(forces, self._v, strict=True)))
@@ -107,14 +96,22 @@ class Compiled:
 
         Finding the common parts of a list, with `cse`, pays only if a solver calls the function.
         """
-        lines, results = sp.cse(list(map(sp.sympify, exprs))) if cse else ([], exprs)
-        return self._function(lines, results, module, with_unknowns)
-
-    def _function(
-        self, lines: Sequence[Line], results: Any, module: str, with_unknowns: bool = False
-    ) -> Function:
+        parts = sp.Tuple(*exprs) if isinstance(exprs, list) else sp.sympify(exprs)
+        for culprit in parts.atoms(sp.DiracDelta, sp.Derivative):
+            raise ModelError(
+                f"The equations hold {culprit.func}, which has no numerical value. If it comes from "
+                "a kink or a jump, smooth that, or model it with an element such as ck.Stop."
+            )
+        huge = {n: sp.Float(n) for n in parts.atoms(sp.Integer) if abs(n) > 2**62}  # for NumPy
+        parts = parts.xreplace(huge)
         named = [*self.arguments, *self.switched, *(self.unknowns if with_unknowns else [])]
-        function = function_of([self._plain[leaf] for leaf in named], lines, results, module)
+        function: Function = sp.lambdify(
+            [self._plain[leaf] for leaf in named],
+            list(parts) if isinstance(exprs, list) else parts,
+            ["scipy", "numpy"] if module == "numpy" else module,  # NumPy has no erf
+            cse=cse,
+            docstring_limit=0,
+        )
         function.__defaults__ = (0.0,) * len(self.switched)
         return function
 
@@ -138,46 +135,21 @@ class Compiled:
         """
 
         def make() -> Function:
-            for_a_solver = module == "math" or not self.is_explicit
-            return self.generate(self._rates(moving_potential), module, cse=for_a_solver)
+            return self.generate(self._rates(moving_potential), module, cse=True)
 
         function: Function = self.cached((module, moving_potential), make)
         return function
 
     def _rates(self, moving_potential: bool) -> list[sp.Expr]:
-        supply = self._supply - derivative(self._kinetic, self._plain[t])
+        supply = self._supply - self._kinetic.diff(self._plain[t])
         if moving_potential:
-            supply -= self._power([derivative(self._potential, q) for q in self._q])
+            supply -= self._power([self._potential.diff(q) for q in self._q])
         if self.is_explicit:
             return [self._v[0], self.forcing[0] / self.mass[0], supply, self._loss]
-        bonds = [part for bond in self.constraints for part in self.geometry(bond)]
-        return [*self.mass, *self.forcing, *bonds, supply, self._loss]
-
-    def _plan(self, moving_potential: bool) -> Plan:
-        def make() -> Plan:
-            return Plan(self._rates(moving_potential), [self._plain[t], *self._q, *self._v])
-
-        plan: Plan = self.cached(("plan", moving_potential), make)
-        return plan
-
-    def steady_rates(self, moving_potential: bool) -> Function:
-        """For an explicit model, return a function from constant parameters to dy/dt(t, y)."""
-
-        def make() -> Function:
-            return self._plan(moving_potential).specialiser([*map(self.plain, self.arguments)])
-
-        function: Function = self.cached(("steady", moving_potential), make)
-        return function
-
-    def batch_rates(self, moving_potential: bool) -> Function:
-        """For an explicit model, return `rates` for arrays, with as few operations."""
-
-        def make() -> Function:
-            plan = self._plan(moving_potential)
-            return self._function([*plan.once, *plan.each_time], plan.results, "numpy")
-
-        function: Function = self.cached(("batch", moving_potential), make)
-        return function
+        constraints = [
+            part for constraint in self.constraints for part in self.geometry(constraint)
+        ]
+        return [*self.mass, *self.forcing, *constraints, supply, self._loss]
 
     def unpack(self, numbers: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Split what `rates` returns into M, the forcing, and each constraint's `geometry`."""
@@ -191,13 +163,13 @@ class Compiled:
 
         Drift from the constraints decays at the rate `cure` (Baumgarte's method).
         """
-        mass, forcing, bonds = self.unpack(numbers)
-        n, jacobian = self.n, bonds[..., 3:]
+        mass, forcing, constraints = self.unpack(numbers)
+        n, jacobian = self.n, constraints[..., 3:]
         matrix = np.zeros((*mass.shape[:-2], n + self.m, n + self.m))
         matrix[..., :n, :n], matrix[..., n:, :n] = mass, jacobian
         matrix[..., :n, n:] = -jacobian.swapaxes(-1, -2)
         return matrix, np.concatenate(
-            [forcing, bonds[..., :3] @ (-(cure**2), -2 * cure, -1)], axis=-1
+            [forcing, constraints[..., :3] @ (-(cure**2), -2 * cure, -1)], axis=-1
         )
 
     def solve(
@@ -229,7 +201,7 @@ class Compiled:
 
     @cached_property
     def _constraints_move(self) -> bool:
-        return any(bond.has(self._plain[t]) for bond in self.constraints)
+        return any(constraint.has(self._plain[t]) for constraint in self.constraints)
 
     @cached_property
     def inertia(self) -> Function:
@@ -239,7 +211,7 @@ class Compiled:
     @cached_property
     def energies(self) -> Function:
         """The function for T, V, the contacts' energy, and the part of T that a motion pays for."""
-        carried = 2 * self._kinetic - self._power([derivative(self._kinetic, v) for v in self._v])
+        carried = 2 * self._kinetic - self._power([self._kinetic.diff(v) for v in self._v])
         return self.generate([self._kinetic, self._potential, self._contacts, carried], "numpy")
 
     def potential_moves(self, inputs: set[str]) -> bool:

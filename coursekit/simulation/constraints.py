@@ -29,14 +29,17 @@ class Closure:
     def __init__(self, code: Compiled, parameters: Sequence[float]) -> None:
         self._code, self._parameters = code, parameters
 
-    def _bonds(self, q: np.ndarray) -> Any:
+    def _constraints(self, q: np.ndarray) -> Any:
         code = self._code
         with np.errstate(all="ignore"):
             numbers = code.rates("numpy")(np.float64(0), *q, *np.zeros(code.n), *self._parameters)
         return np.nan_to_num(code.unpack(numbers)[2], nan=1e6, posinf=1e6, neginf=-1e6)
 
     def _nearest(self, q: np.ndarray) -> Any:
-        errors, slopes = (lambda x: self._bonds(x)[:, 0]), (lambda x: self._bonds(x)[:, 3:])
+        errors, slopes = (
+            (lambda x: self._constraints(x)[:, 0]),
+            (lambda x: self._constraints(x)[:, 3:]),
+        )
         with np.errstate(all="ignore"):
             return least_squares(errors, q, slopes, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=200)
 
@@ -54,14 +57,14 @@ class Closure:
 
     def dependence(self, q: np.ndarray) -> str | None:
         """Say whether the constraints are redundant, or singular at `q`, if they are either."""
-        usual = np.abs([self._bonds(x)[:, 3:] for x in self._nudges(q, 0.05)]).max(axis=2)
+        usual = np.abs([self._constraints(x)[:, 3:] for x in self._nudges(q, 0.05)]).max(axis=2)
         usual = np.median(usual, axis=0)
-        if not (rows := dependent(self._bonds(q)[:, 3:], usual)):
+        if not (rows := dependent(self._constraints(q)[:, 3:], usual)):
             return None
         # Redundant constraints are dependent all along the motion; singular ones only here.
         nearby = [self._nearest(start).x for start in self._nudges(q, 0.05)]
         elsewhere = [x for x in nearby if np.abs(x - q).max() > 1e-3] or list(self._nudges(q, 0.05))
-        if all(dependent(self._bonds(x)[:, 3:], usual) for x in elsewhere):
+        if all(dependent(self._constraints(x)[:, 3:], usual) for x in elsewhere):
             return f"The constraints are redundant: among {listed(rows)}, one follows from the others. Remove it."
         return (
             f"The starting position is singular for {listed(rows)}, so the "

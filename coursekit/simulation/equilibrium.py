@@ -8,10 +8,10 @@ import sympy as sp
 from scipy.optimize import root
 
 from coursekit.errors import ModelError
-from coursekit.modelling.adoption import by_name
 from coursekit.modelling.model import Model
+from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
-from coursekit.simulation.start import steady_values
+from coursekit.simulation.initial_state import steady_values
 
 
 def require_smooth(model: Model, purpose: str) -> None:
@@ -59,8 +59,8 @@ def equilibria(
         unknowns = [*(code.plain(q) for q in model.q), *multipliers]
         for i in range(n):
             balance[i] += sum(
-                m * bond.diff(unknowns[i])
-                for m, bond in zip(multipliers, code.constraints, strict=True)
+                m * constraint.diff(unknowns[i])
+                for m, constraint in zip(multipliers, code.constraints, strict=True)
             )
         slopes = [entry.diff(unknown) for entry in balance for unknown in unknowns]
         turns = [

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
@@ -18,8 +17,8 @@ from coursekit.modelling.signals import Piece, Signal, finite_number
 from coursekit.simulation.compiled import Compiled, compiled
 from coursekit.simulation.constraints import SingularityWatch
 from coursekit.simulation.events import EventIntegrator
+from coursekit.simulation.initial_state import initial_state
 from coursekit.simulation.run import Run
-from coursekit.simulation.start import initial_state
 from coursekit.simulation.switching import Switching
 
 MAX_SAMPLES, RUNAWAY = 5_000_000, 1e100
@@ -90,9 +89,9 @@ def simulate(
     end, width = float(times[-1]), len(state)
     inputs = {name for name, value in chosen.items() if not isinstance(value, float)}
     moving, watch = code.potential_moves(inputs), SingularityWatch(code) if code.m else None
-    rates = partial(_rates, code, moving, watch)  # a steady run never needs it generated
+    rates = _rates(code, moving, watch)
     cure = 100 / end if stabilise else 0.0
-    switching = Switching(model, rates(), cure, rtol, end) if code.switched else None
+    switching = Switching(model, rates, cure, rtol, end) if code.switched else None
     stepper = switching and EventIntegrator(switching, rtol, end, max_steps)
     longest = end / 1000 if any(not isinstance(chosen[name], Signal) for name in inputs) else 0.0
     table = np.empty((len(times), width + len(code.switched)))
@@ -104,10 +103,7 @@ def simulate(
                 stepper.switching.values_at = _values_at(pieces)
                 path = stepper.run(state, grid, longest)
             else:
-                if code.is_explicit and not any(map(callable, pieces)):
-                    derivative = code.steady_rates(moving)(*pieces)
-                else:
-                    derivative = _derivative(code, rates(), pieces, cure)
+                derivative = _derivative(code, rates, pieces, cure)
                 path = _integrate(derivative, state, grid, rtol, longest, max_steps / end)
             table[inside], state = path[1:-1], path[-1, :width].tolist()
     table[-1] = path[-1]
@@ -136,8 +132,7 @@ def _rates(code: Compiled, moving_potential: bool, watch: SingularityWatch | Non
 def _explained(watch: SingularityWatch | None) -> Iterator[None]:
     """Turn a failure inside the equations into a message about its likely cause."""
     try:
-        with np.errstate(all="ignore"), warnings.catch_warnings():
-            warnings.simplefilter("ignore", ODEintWarning)  # `_integrate` reads the report instead
+        with np.errstate(all="ignore"):
             yield
     except ModelError:
         raise
@@ -217,6 +212,8 @@ def _values_at(pieces: Sequence[Piece]) -> Callable[[float], list[Any]]:
 def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float) -> Any:
     """Return dy/dt as a function of (t, y), on a stretch where every input is smooth."""
     n, values_at = code.n, _values_at(pieces)
+    if code.is_explicit and not any(map(callable, pieces)):
+        return lambda time, state: rates(time, *state.tolist()[:2], *pieces)
 
     def general(time: float, state: np.ndarray) -> Any:
         motion = state[:-2].tolist()
@@ -244,20 +241,22 @@ def _integrate(
     if grid[-1] == grid[0]:
         return np.tile(state, (len(grid), 1))
     steps = max(500, round(steps_a_second * (grid[1:] - grid[:-1]).max()))
-    path, report = odeint(
-        derivative,
-        state,
-        grid,
-        tfirst=True,
-        rtol=rtol,
-        atol=rtol * 1e-2,
-        tcrit=grid[-1:],
-        hmax=longest,
-        mxstep=steps,
-        full_output=True,
-    )
+    with warnings.catch_warnings(record=True) as complaints:
+        warnings.simplefilter("always", ODEintWarning)
+        path, report = odeint(
+            derivative,
+            state,
+            grid,
+            tfirst=True,
+            rtol=rtol,
+            atol=rtol * 1e-2,
+            tcrit=grid[-1:],
+            hmax=longest,
+            mxstep=steps,
+            full_output=True,
+        )
     is_bounded = all(abs(value) < RUNAWAY for value in path[-1].tolist())  # which NaN is not
-    if report["message"] == "Integration successful." and is_bounded:
+    if is_bounded and not any(each.category is ODEintWarning for each in complaints):
         return np.asarray(path)
     finite = (np.abs(path) < RUNAWAY).all(axis=1)
     arrived = finite[1:] & ((report["tcur"] >= grid[1:]) | (grid[1:] == grid[0]))

@@ -8,12 +8,12 @@ import numpy as np
 import sympy as sp
 
 from coursekit.errors import CoursekitError, ModelError, unknown_name
-from coursekit.modelling.adoption import by_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex, leaves, name_of, t
+from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
 from coursekit.simulation.equilibrium import require_smooth
-from coursekit.simulation.start import initial_state, steady_values
+from coursekit.simulation.initial_state import initial_state, steady_values
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,9 @@ def linearise(
     """
     require_smooth(model, "linearising")
     code = compiled(model)
-    if any(bond.has(code.plain(t)) for bond in code.constraints) or (symbolic and code.m):
+    if any(constraint.has(code.plain(t)) for constraint in code.constraints) or (
+        symbolic and code.m
+    ):
         raise ModelError("Linearise this model in minimal coordinates, with no constraints.")
     inputs = (
         _applied_forces(model)
@@ -204,12 +206,13 @@ def linearise(
     outputs = _names(outputs or code.state_names[: code.n], "quantity", list(model.variables))
 
     def make() -> tuple[sp.Matrix, Any]:
-        bonds = sum(
-            code.plain(m) * bond
-            for m, bond in zip(model.multipliers, code.constraints, strict=True)
+        constraints = sum(
+            code.plain(m) * constraint
+            for m, constraint in zip(model.multipliers, code.constraints, strict=True)
         )
         balance = [
-            r - sp.diff(bonds, code.plain(q)) for r, q in zip(code.residuals, model.q, strict=True)
+            r - sp.diff(constraints, code.plain(q))
+            for r, q in zip(code.residuals, model.q, strict=True)
         ]
         rows = [
             *balance,

@@ -114,7 +114,7 @@ class Run:
         self._point = (t, *states[:-2], *values.values(), *forces)
 
     @property
-    def _table(self) -> np.ndarray:
+    def table(self) -> np.ndarray:
         """The states and then the switched forces, a row each."""
         forces = self._point[len(self._point) - len(self.model.switched) :]
         return np.array([*self._states, *forces])
@@ -167,7 +167,7 @@ class Run:
     @property
     def drift(self) -> np.ndarray:
         """The largest error |φ| of any constraint, at each time."""
-        errors = [np.abs(self[bond]) for bond in self.model.constraints]
+        errors = [np.abs(self[constraint]) for constraint in self.model.constraints]
         return np.asarray(np.max([self._filled(0.0), *errors], axis=0))
 
     def time_to(self, quantity: str | sp.Expr, level: float) -> Any:

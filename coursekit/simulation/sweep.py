@@ -12,13 +12,13 @@ from tqdm import tqdm
 
 from coursekit.display import stills_only
 from coursekit.errors import CoursekitError, ModelError
-from coursekit.modelling.adoption import by_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.signals import Signal
+from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
+from coursekit.simulation.initial_state import initial_state
 from coursekit.simulation.integrate import sample_times, segments, simulate
 from coursekit.simulation.run import Run
-from coursekit.simulation.start import initial_state
 
 MAX_POINTS = 20_000_000  # runs times samples
 BATCH = 2000  # runs integrated together: enough to hide Python, few enough to stay in the cache
@@ -90,7 +90,7 @@ def sweep(
     cases = []
     for combination in product(*axes.values()):
         case = dict(zip(axes, combination, strict=True))
-        chosen = model._checked(common | {p.name: case.pop(p.name) for p in swept}, swept, affected)
+        chosen = model.checked(common | {p.name: case.pop(p.name) for p in swept}, swept, affected)
         cases.append((chosen, start | case))
 
     paths = np.empty((2 * code.n + 2 + len(code.switched), len(cases), len(times)))
@@ -108,7 +108,7 @@ def sweep(
                 continue
             for chosen, begin in batch:
                 run = _alone(model, chosen, begin, times, rtol, axes)
-                paths[:, len(inputs)] = run._table
+                paths[:, len(inputs)] = run.table
                 inputs.append(dict(run.values))
                 progress.update()
     stacked = paths.reshape(-1, *shape, len(times))
@@ -190,7 +190,7 @@ def _together(
     initial_state(model, cases[0][1], [np.ravel(value)[0] for value in constants(0.0)])
     state = np.zeros((4, count := len(cases)))
     state[:2] = [[begin.get(name, 0.0) for _, begin in cases] for name in names]
-    rates = code.batch_rates(code.potential_moves(changing))
+    rates = code.rates("numpy", code.potential_moves(changing))
     path = np.empty((len(times), state.size))  # time first, as the solver gives it
     with np.errstate(all="ignore"):
         inertia = code.inertia(0.0, *state[:2], *constants(0.0))[0]

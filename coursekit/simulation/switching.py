@@ -89,8 +89,8 @@ class Switching:
         self._brief = (
             min(10 * math.sqrt(rtol), 1e-3) * t_end
         )  # bounces shorter than this are summed
-        self._rubs = [isinstance(element, Friction) for element in self.elements]
-        self._rigid = [isinstance(element, Impact) for element in self.elements]
+        self._is_friction = [isinstance(element, Friction) for element in self.elements]
+        self._is_impact = [isinstance(element, Impact) for element in self.elements]
 
         def make() -> Any:
             rows = [
@@ -102,7 +102,11 @@ class Switching:
         self._geometry = code.cached("elements", make)
 
     def _is_held(self, i: int) -> bool:
-        return self.modes[i] == 0 if self._rubs[i] else self._rigid[i] and self.modes[i] == 1
+        return (
+            self.modes[i] == 0
+            if self._is_friction[i]
+            else self._is_impact[i] and self.modes[i] == 1
+        )
 
     def balance(self, time: float, state: Sequence[float]) -> Balance:
         """Work out the forces and accelerations in the present modes."""
@@ -128,7 +132,7 @@ class Switching:
             coupling = [[_dot(slopes[i], responses[j]) for j in held] for i in held]
             free = [_dot(slopes[i], unknowns) + rows[i][2] + self._creep * rows[i][1] for i in held]
             bounds = [
-                (-rows[i][-2], rows[i][-2] * rows[i][-1]) if self._rubs[i] else (0, math.inf)
+                (-rows[i][-2], rows[i][-2] * rows[i][-1]) if self._is_friction[i] else (0, math.inf)
                 for i in held
             ]
             holding = bounded_forces(coupling, free, bounds)
@@ -162,10 +166,10 @@ class Switching:
     def _law(self, i: int, row: Row) -> tuple[float, float, float]:
         """Return an element's force, the elastic part of it, and its guard; 0 where it is held."""
         mode, position, speed = self.modes[i], row[0], row[1]
-        if self._rubs[i]:
+        if self._is_friction[i]:
             return -mode * row[-3] * (row[-1] if mode < 0 else 1), 0.0, mode * speed
         is_gap = isinstance(self.elements[i], Backlash)
-        if mode == 0 or self._rigid[i]:
+        if mode == 0 or self._is_impact[i]:
             return 0.0, 0.0, row[-3] - abs(position) if is_gap else position
         inward = mode if is_gap else -1
         depth = inward * position - row[-3]
@@ -176,16 +180,16 @@ class Switching:
     def start(self, state: list[float]) -> list[float]:
         """Choose the modes at t = 0."""
         for i, row in enumerate(self.balance(0.0, state).rows):
-            if self._rubs[i]:
+            if self._is_friction[i]:
                 self.modes[i] = int(np.sign(row[1]))
             elif isinstance(self.elements[i], Backlash):
                 self.modes[i] = int(np.sign(row[0])) * (abs(row[0]) > row[-3])
-            elif self._rigid[i] and row[0] < -1e-9:
+            elif self._is_impact[i] and row[0] < -1e-9:
                 raise ModelError(
                     f'The clearance of "{self.elements[i].name}" starts at {row[0]:g}, inside the '
                     "rigid stop. Start where it is zero or more."
                 )
-            elif not self._rigid[i]:
+            elif not self._is_impact[i]:
                 self.modes[i] = int(row[0] < 0)
         state = self.settle(0.0, state, None)
         self.events = [event for event in self.events if event.kind == "impact"]
@@ -195,20 +199,24 @@ class Switching:
         """Change modes, and speeds if bodies collide, until every guard holds. Log what changed."""
         before, state, delays = list(self.modes), list(state), {}
         now = self.balance(time, state)
-        if trigger is not None and not (self._rubs[trigger] or self._rigid[trigger]):
+        if trigger is not None and not (self._is_friction[trigger] or self._is_impact[trigger]):
             self._toggle_contact(trigger, now.rows[trigger])
         touching = [
             i
             for i, row in enumerate(now.rows)
-            if self._rigid[i] and (i == trigger or self.modes[i] or row[0] <= self.tiny)
+            if self._is_impact[i] and (i == trigger or self.modes[i] or row[0] <= self.tiny)
         ]
         if touching:
             delays = self._collide(time, state, touching)
         collided = any(event.time == time and event.kind == "impact" for event in self.events[-9:])
         for i, row in enumerate(self.balance(time, state).rows):
-            if self._rubs[i] and (abs(row[1]) <= 10 * self.tiny or (i == trigger and not collided)):
+            if self._is_friction[i] and (
+                abs(row[1]) <= 10 * self.tiny or (i == trigger and not collided)
+            ):
                 self.modes[i] = 0
-            elif self._rubs[i] and collided:  # friction is finite, so it cannot hold against a blow
+            elif (
+                self._is_friction[i] and collided
+            ):  # friction is finite, so it cannot hold against a blow
                 self.modes[i] = int(np.sign(row[1]))
         if held := [i for i in range(len(before)) if self._is_held(i)]:
             self._strike(time, state, held, bound=-math.inf)
@@ -218,16 +226,16 @@ class Switching:
             if not self._is_held(worst) or now.guards[worst] >= 0:
                 break
             direction = now.escapes[worst] or now.rows[worst][1]
-            self.modes[worst] = int(np.sign(direction)) if self._rubs[worst] else 0
+            self.modes[worst] = int(np.sign(direction)) if self._is_friction[worst] else 0
         for i, (old, new) in enumerate(zip(before, self.modes, strict=True)):
             if old != new and (kind := self._kind(i, old, new)):
                 self.events.append(Event(time + delays.get(i, 0.0), self.elements[i].name, kind))
         return state
 
     def _kind(self, i: int, old: int, new: int) -> str:
-        if self._rubs[i]:
+        if self._is_friction[i]:
             return "stick" if new == 0 else "reverse" if old else "slip"
-        return "release" if new == 0 else "rest" if self._rigid[i] else "contact"
+        return "release" if new == 0 else "rest" if self._is_impact[i] else "contact"
 
     def _toggle_contact(self, i: int, row: Row) -> None:
         if not isinstance(self.elements[i], Backlash):

@@ -1,6 +1,7 @@
 """Exercises for lesson 00: one of each kind, and the one that the lesson demonstrates."""
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -12,9 +13,9 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
-(x,) = functions_of_time("x")
+x = dynamicsymbols("x")
 m, c, k, g, r, v, A, omega = sp.symbols("m c k g r v A omega", positive=True)
 F = sp.Symbol("F", real=True)
 speed, acceleration = x.diff(t), x.diff(t, 2)

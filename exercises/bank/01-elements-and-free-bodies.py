@@ -3,6 +3,7 @@
 import math
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -14,11 +15,11 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 block = ck.mechanisms.mass_spring_damper()
 
-x, x_1, x_2, u = functions_of_time("x x_1 x_2 u")
+x, x_1, x_2, u = dynamicsymbols("x x_1 x_2 u")
 m, m_1, m_2, c, k, k_1, k_2, k_t = sp.symbols("m m_1 m_2 c k k_1 k_2 k_t", positive=True)
 J, B, K, R, r, l, g, alpha, delta = sp.symbols("J B K R r l g alpha delta", positive=True)
 l_0 = sp.Symbol("l_0", positive=True)

@@ -1,6 +1,7 @@
 """Exercises for lesson 02: kinematic constraints."""
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -12,9 +13,9 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
-(theta,) = functions_of_time("theta")
+theta = dynamicsymbols("theta")
 r, e, l, w, p, m, g, N_1, N_2 = sp.symbols("r e l w p m g N_1 N_2", positive=True)
 tau, tau_1, F, v = sp.symbols("tau tau_1 F v", real=True)
 speed, x, x_dot, x_ddot = sp.symbols("omega x x_dot x_ddot", real=True)

@@ -1,6 +1,7 @@
 """Exercises for lesson 03: free-body elimination."""
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -12,7 +13,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 rack = ck.mechanisms.rack_and_pinion()
 gears = ck.mechanisms.gear_pair()
@@ -27,7 +28,7 @@ n = r_2 / r_1
 
 def _lift() -> ck.Mechanism:
     """Return a lift whose rope passes over a driven sheave to a counterweight."""
-    (y,) = functions_of_time("y")
+    y = dynamicsymbols("y")
     M = sp.Symbol("M", nonnegative=True)
     F_1, F_2 = sp.symbols("F_1 F_2", real=True)
     ropes = [ck.Contact(F_1, (0, -1), at=(r, 0)), ck.Contact(F_2, (0, -1), at=(-r, 0))]

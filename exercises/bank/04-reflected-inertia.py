@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -15,7 +16,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 rack = ck.mechanisms.rack_and_pinion()
 screw = ck.mechanisms.lead_screw()
@@ -25,7 +26,7 @@ J, p = screw.symbols("J p")
 J_1, J_2, J_3, J_m, J_w, K = sp.symbols("J_1 J_2 J_3 J_m J_w K", positive=True)
 r_1, r_2, n, n_1, n_2, g, beta = sp.symbols("r_1 r_2 n n_1 n_2 g beta", positive=True)
 v_0, alpha_2 = sp.symbols("v_0 alpha_2", real=True)
-(theta_3,) = functions_of_time("theta_3")
+theta_3 = dynamicsymbols("theta_3")
 
 at_rack = rack.reflect("x")
 ratio = n_1 * n_2

@@ -15,7 +15,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.mechanisms import rack_and_pinion
+from coursekit.course.mechanisms import rack_and_pinion
 from coursekit.modelling.quantities import Parameter, Variable
 
 n, J_1, J_2, J_p, m, r, d, t_m = sp.symbols("n J_1 J_2 J_p m r d t_m", positive=True)

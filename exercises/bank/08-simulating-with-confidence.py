@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from scipy.integrate import solve_ivp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -18,11 +19,11 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 Rates = Callable[[float, Any], Any]
 
-(x,) = functions_of_time("x")
+x = dynamicsymbols("x")
 m, c, k, h, J, t_s, e_1, e_2 = sp.symbols("m c k h J t_s e_1 e_2", positive=True)
 u, tau, x_0, v_0 = sp.symbols("u tau x_0 v_0", real=True)
 v, a = x.diff(t), x.diff(t, 2)

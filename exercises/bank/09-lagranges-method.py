@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -14,11 +15,11 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 arm = ck.mechanisms.two_link_arm()
 theta_1, theta_2, l_1, l_2, tau_1, tau_2 = arm.symbols("theta_1 theta_2 l_1 l_2 tau_1 tau_2")
-theta, x, alpha, beta = functions_of_time("theta x alpha beta")
+theta, x, alpha, beta = dynamicsymbols("theta x alpha beta")
 m, m_1, m_2, m_r, l, r, a, J_G = sp.symbols("m m_1 m_2 m_r l r a J_G", positive=True)
 b, c, k, g = sp.symbols("b c k g", nonnegative=True)
 F, omega_2, alpha_2, bend, theta_0 = sp.symbols("F omega_2 alpha_2 theta_2 theta_0", real=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -15,9 +16,9 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
-x, y, theta, alpha = functions_of_time("x y theta alpha")
+x, y, theta, alpha = dynamicsymbols("x y theta alpha")
 m, g, l, r, a, l_3, chi, tau_L = sp.symbols("m g l r a l_3 chi tau_L", positive=True)
 lam, u = sp.symbols("lambda u", real=True)
 x_dot, y_dot, x_ddot, y_ddot = x.diff(t), y.diff(t), x.diff(t, 2), y.diff(t, 2)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from scipy.optimize import brentq
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -17,7 +18,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 pendulum = ck.mechanisms.pendulum()
 crank = ck.mechanisms.crank_slider(free_length=0.08)
@@ -27,7 +28,7 @@ r, k, x_0 = crank.symbols("r k x_0")
 m_1, m_2, c, l_0 = sp.symbols("m_1 m_2 c l_0", positive=True)
 k_m, x_e, i_e, theta_0, theta_1 = sp.symbols("k_m x_e i_e theta_0 theta_1", positive=True)
 F, theta_e = sp.symbols("F theta_e", real=True)
-(x,) = functions_of_time("x")
+x = dynamicsymbols("x")
 
 GRAVITY = ck.Variable(g, "m/s^2", "gravity")
 CRANE = [

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -15,7 +16,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
 drive = ck.mechanisms.two_inertia_drive()
 theta_1, theta_2, J_1, J_2, k, b, tau = drive.symbols("theta_1 theta_2 J_1 J_2 k b tau")
@@ -24,7 +25,7 @@ b_1, n, k_p, k_d, omega, omega_n, zeta = sp.symbols(
 )
 m_1, m_2, k_1, k_2, f_a, f_r = sp.symbols("m_1 m_2 k_1 k_2 f_a f_r", positive=True)
 tau_L, level = sp.symbols("tau_L H_dB", real=True)
-(psi,) = functions_of_time("psi")
+psi = dynamicsymbols("psi")
 
 BEARING = ck.Variable(b_1, "N m s/rad", "motor bearing's damping")
 LOAD_TORQUE = ck.Variable(tau_L, "N m", "load torque")

@@ -3,6 +3,7 @@
 import math
 
 import sympy as sp
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -14,9 +15,9 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
-(x,) = functions_of_time("x")
+x = dynamicsymbols("x")
 m, k, J, r, g, n, v, v_s, k_p = sp.symbols("m k J r g n v v_s k_p", positive=True)
 F_c, F_s, tau_c, tau_1, tau_2 = sp.symbols("F_c F_s tau_c tau_1 tau_2", positive=True)
 mu, alpha, A_1, A_2, F_0 = sp.symbols("mu alpha A_1 A_2 F_0", positive=True)

@@ -4,6 +4,7 @@ import math
 
 import sympy as sp
 from scipy.optimize import brentq
+from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import (
@@ -15,9 +16,9 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
-from coursekit.modelling.notation import functions_of_time, t
+from coursekit.modelling.notation import t
 
-theta_1, theta_2 = functions_of_time("theta_1 theta_2")
+theta_1, theta_2 = dynamicsymbols("theta_1 theta_2")
 J, J_1, J_2, n, n_1, n_2, k, l = sp.symbols("J J_1 J_2 n n_1 n_2 k l", positive=True)
 delta, delta_1, delta_2, tau_0 = sp.symbols("delta delta_1 delta_2 tau_0", positive=True)
 m, M, m_1, m_2, g, H, F = sp.symbols("m M m_1 m_2 g H F", positive=True)

@@ -16,7 +16,7 @@ from classroom_tools import command, grades
 
 import coursekit as ck
 from coursekit.checking import bank
-from coursekit.publishing.notebooks import executed, read
+from coursekit.teaching.publishing.notebooks import executed, read
 
 DATA = Path(__file__).with_name("data")
 NOTEBOOKS = sorted(
@@ -52,8 +52,17 @@ def test_every_command_takes_the_flags_that_it_took():
         assert set(released["flags"]) <= set(now[name]["flags"])
 
 
+@pytest.mark.slow
+def test_a_machine_and_an_explorer_load_from_their_released_modules():
+    code = """import coursekit.gallery.step_size, coursekit as ck
+from coursekit.mechanisms.hoist import hoist
+assert ck.mechanisms.hoist() is hoist() and ck.gallery.step_size()"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).stderr == b""
+
+
+@pytest.mark.slow
 def test_the_authors_command_runs_under_its_released_name():
-    old = [sys.executable, "-m", "coursekit.publishing.notebooks", "99"]
+    old = [sys.executable, "-m", "coursekit.teaching.publishing.notebooks", "99"]
     assert (
         "No notebook starts with 99" in subprocess.run(old, capture_output=True, text=True).stderr
     )

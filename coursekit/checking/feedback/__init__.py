@@ -1,0 +1,1 @@
+"""Say why a wrong answer is wrong."""

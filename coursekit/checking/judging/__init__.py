@@ -1,0 +1,1 @@
+"""Decide whether an answer equals its reference."""

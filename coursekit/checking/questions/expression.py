@@ -1,0 +1,103 @@
+"""Questions that ask for an expression or a matrix."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from coursekit.checking.feedback.comparison import WHOLE, Comparison
+from coursekit.checking.feedback.diagnosis import SQUARED, diagnose
+from coursekit.checking.judging.equivalence import (
+    same_value,
+)
+from coursekit.checking.questions.symbolic import (
+    SymbolicQuestion,
+    flat,
+    refuse_collapsed,
+    wrong,
+)
+from coursekit.checking.reading.answers import is_new_name
+from coursekit.checking.reading.grammar import Chain
+from coursekit.checking.verdict import Unreadable, Verdict
+from coursekit.modelling.notation import latex
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ExpressionQuestion(SymbolicQuestion):
+    """Asks for an expression or a matrix. See `Question` and `SymbolicQuestion` for the fields."""
+
+    @cached_property
+    def entries(self) -> list[sp.Expr]:
+        """The reference's entries, row by row."""
+        return self.own(self.reference)
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return getattr(self.reference, "shape", (len(self.entries), 1))
+
+    def _shape_in_words(self, scalar: str) -> str:
+        return scalar if self._shape == (1, 1) else "a {} by {} matrix".format(*self._shape)
+
+    def read(self, answer: Any) -> Iterator[list[Chain]]:
+        """Yield the readings of an answer, without a name that it may have on either side."""
+        if isinstance(answer, str) and re.search(r"=.*[;,\n].*=", answer, re.S):
+            # Several named entries. A line that starts with "=" goes on from the one before.
+            answer = [
+                part for part in re.split(r"[;\n](?!\s*=)|,(?=[^,=]+=)", answer) if part.strip()
+            ]
+        is_list = isinstance(answer, list | tuple)
+        return super().read(list(map(self._unnamed, answer)) if is_list else self._unnamed(answer))
+
+    def _unnamed(self, answer: Any) -> Any:
+        sides = answer.args if isinstance(answer, sp.Eq) else [answer]
+        sides = re.split("(?<![<>])[=≈]+", answer) if isinstance(answer, str) else sides
+        return sides[0] if len(sides) == 2 and is_new_name(sides[1], self.vocabulary) else sides[-1]
+
+    def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
+        values = [chain[-1] for chain in chains]
+        if len(values) > 1 and any(isinstance(value, sp.MatrixBase) for value in values):
+            raise Unreadable("Give one matrix, as a list of its rows.")
+        value = values[0] if len(values) == 1 else sp.ImmutableMatrix(values)
+        shape = getattr(value, "shape", (1, 1))
+        if shape != self._shape and not (1 in shape and shape[::-1] == self._shape):
+            wanted = self._shape_in_words("one expression")
+            raise Unreadable(f"Give {wanted}. This has {shape[0]} by {shape[1]} entries.", "shape")
+        entries = [self.expanded(entry) for entry in flat(value)]
+        domain, reading = self.domain(*entries, *self.entries), latex(value)
+
+        def wrong_places(expected: Sequence[sp.Expr]) -> list[int]:
+            pairs = enumerate(zip(entries, expected, strict=True))
+            return [i for i, (theirs, ours) in pairs if not same_value(theirs, ours, domain)]
+
+        if not (places := wrong_places(self.entries)):
+            return Verdict("correct", "This equals the reference everywhere.", reading=reading)
+        if not explain:
+            return Verdict("incorrect")
+        if isinstance(answer, sp.Basic) and entries[0].is_zero:
+            refuse_collapsed(self, answer, entries)
+        for mistake in self.mistakes:
+            if not wrong_places(self.own(mistake.answer)):
+                return Verdict("incorrect", mistake.message, mistake.id, reading)
+        place = places[0]
+        slip, message = diagnose(
+            Comparison(entries[place], self.entries[place], domain, self.described, False)
+        )
+        if message.startswith(SQUARED[1]) and re.search(r"(\^2|²|\*\*2)\s*=", str(answer)):
+            raise Unreadable("This is true of its square. Take the root to finish.", slip)
+        if len(entries) > 1:
+            row, column = divmod(place, self._shape[1])
+            where = f"entry {place + 1}" if 1 in shape else f"row {row + 1}, column {column + 1}"
+            message = f"The first difference is in {where}. {message.replace(WHOLE, 'that entry')}"
+        return wrong(message, slip, reading)
+
+    def details(self) -> str:
+        """Return the symbols, and how to answer."""
+        kind = self._shape_in_words("an expression")
+        return f"{self._symbol_table()} *Answer with {kind}, in SymPy or as text in quotes.*"
+
+    def stated_answer(self) -> str:
+        """Return the reference."""
+        return f"$${latex(self.reference)}$$"

@@ -1,0 +1,178 @@
+"""Questions that ask for a number with its unit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_EVEN, Context
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import sympy as sp
+
+from coursekit.checking.feedback.comparison import Finding
+from coursekit.checking.feedback.diagnosis import INVERTED, ROOTED, SQUARED, UNIT_SLIPS
+from coursekit.checking.formula import Formula
+from coursekit.checking.questions.question import Question
+from coursekit.checking.reading.units import convert, read_quantity, read_unit, write_unit
+from coursekit.checking.verdict import Unreadable, Verdict
+from coursekit.errors import ModelError, unknown_name
+from coursekit.modelling.notation import latex
+from coursekit.modelling.quantities import Parameter, pretty_unit
+
+ZERO = 1e-14  # what is left of sin(π) and the like, when the true answer is zero
+
+
+def _typeset(value: float, unit: str, digits: int = 6) -> str:
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    number = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+    written = pretty_unit(unit).replace("%", "percent").replace("_", " ")
+    return rf"{number}\ \text{{{written}}}" if unit else number
+
+
+def _varied(value: Any, seed: str) -> float:
+    """Scale a value by 80% to 120%. A hash and decimals give every platform the same digits."""
+    percent = 80 + int.from_bytes(sha256(seed.encode()).digest()[:8], "big") % 41
+    if isinstance(value, int):
+        return (value * percent + 50) // 100
+    digits = Context(prec=3, rounding=ROUND_HALF_EVEN)
+    return float(digits.multiply(digits.create_decimal(repr(float(value))), percent).scaleb(-2))
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NumberQuestion(Question):
+    """Asks for a number. Any compatible unit is accepted.
+
+    Parameters
+    ----------
+    reference
+        The value in `unit`: a SymPy expression in the given symbols, or a function that takes
+        them as keyword arguments. Each mistake's answer has the same form.
+    unit
+        The reference's unit, or "" for a pure number.
+    given
+        `Parameter` objects whose defaults are the question's data. They are shown with the question.
+    vary
+        The names of the given values that each student's variant may change, by up to a fifth.
+        One given as an int stays whole. Once released, neither these nor their values change.
+    per
+        For a total over one period, Pint's name of that period: "day" lets 44 s pass as 44 s/day.
+    tolerance
+        The relative error allowed. For the other fields see `Question`.
+    """
+
+    reference: Any
+    unit: str
+    given: Sequence[Parameter] = ()
+    vary: str = ""
+    per: str = ""
+    tolerance: float = 0.01
+
+    def variant(self, student: str) -> "NumberQuestion":
+        """Return this question with one student's own numbers."""
+        names, varied = [parameter.name for parameter in self.given], self.vary.split()
+        if stray := [name for name in varied if name not in names]:
+            raise ModelError(f"{self.id}: {unknown_name('given value', stray[0], names)}")
+        given = [
+            replace(p, default=_varied(p.default, f"{student}\n{self.id}\n{p.name}"), range=None)
+            if p.name in varied
+            else p
+            for p in self.given
+        ]
+        return replace(self, given=given)
+
+    def evaluate(self, formula: Any) -> float:
+        """Return the value of the reference, or of a mistake, for the given data."""
+        data = {parameter.name: parameter.default for parameter in self.given}
+        if callable(formula) and not isinstance(formula, sp.Basic):
+            return float(formula(**data))
+        return float(Formula(sp.sympify(formula).doit())(data))
+
+    @cached_property
+    def value(self) -> float:
+        """The right answer, in `unit`."""
+        value = self.evaluate(self.reference)
+        return 0.0 if abs(value) < 1e-40 else value
+
+    def _near(self, found: float, expected: float) -> bool:
+        return abs(found - expected) <= (self.tolerance * abs(expected) if expected else ZERO)
+
+    def read(self, answer: Any) -> tuple[float | None, str]:
+        """Return an answer's value in `unit`, or None if it has none, and how it was read."""
+        number, unit = read_quantity(answer)
+        wanted = read_unit(self.unit)
+        if wanted and not unit and abs(number) > (0 if self.value else ZERO):
+            raise Unreadable(
+                f'{number:.6g} what? Add the unit, as in "2.5 m/s" or (speed, "m/s").',
+                "missing-unit",
+            )
+        value = convert(number, unit, wanted) if unit else number
+        if value is None and unit.get(self.per) == -1:
+            value = convert(number, unit | {self.per: 0}, wanted)
+        return value, _typeset(number, write_unit(unit))
+
+    def _judge(self, answer: Any) -> Verdict:
+        value, reading = self.read(answer)
+        if value is None:
+            text = "That is not a unit of the quantity asked for. Carry the units through."
+            return Verdict("incorrect", text, "dimension", reading)
+        if self._near(value, self.value):
+            return Verdict("correct", f"This is within {self.tolerance * 100:g}%.", reading=reading)
+        outcomes = [(self.evaluate(mistake.answer), mistake) for mistake in self.mistakes]
+        # A student whose mistake makes a size come out negative is apt to drop the sign.
+        outcomes += [(-wrong, mistake) for wrong, mistake in outcomes if wrong < 0 < self.value]
+        for foreseen, mistake in sorted(outcomes, key=lambda outcome: abs(outcome[0] - value)):
+            if self._near(value, foreseen) or (
+                value == float(f"{foreseen:.2g}") != float(f"{self.value:.2g}")
+            ):
+                return Verdict("incorrect", mistake.message, mistake.id, reading)
+        slip, text = self._diagnose(value) or (
+            None,
+            "This is not the value. Check your formula first, with its units.",
+        )
+        return Verdict("incorrect", text, slip, reading)
+
+    def _diagnose(self, value: float) -> Finding | None:
+        true = self.value
+        if not (true and value):
+            return None
+        sign, decades = math.copysign(1, true), round(math.log10(abs(value / true)))
+        factor = ("wrong-factor", "This is off by a simple numerical factor.")
+        suspects = [
+            (-true, ("wrong-sign", "The size is right, but the sign is not.")),
+            *((true * k**power, finding) for k, finding in UNIT_SLIPS.items() for power in (1, -1)),
+            (sign * true**2, SQUARED),
+            (sign * math.sqrt(abs(true)), ROOTED),
+            (1 / true, INVERTED),
+            (
+                true * 10.0**decades,
+                ("power-of-ten", "The digits are right, but not the power of ten."),
+            ),
+            (2 * true, factor),
+            (true / 2, factor),
+        ]
+        if abs(value / true - 1) < 3 * self.tolerance:
+            return (
+                "near-miss",
+                "Close, but not close enough. Look for early rounding, or a small effect left out.",
+            )
+        nearest, finding = min(suspects, key=lambda suspect: abs(value / suspect[0] - 1))
+        return finding if self._near(value, nearest) else None
+
+    def details(self) -> str:
+        """Return the data, and how to answer."""
+        data = [
+            f"{p.description} ${latex(p.symbol)} = {_typeset(p.default, p.unit or '')}$".strip()  # type: ignore[arg-type]
+            for p in self.given
+        ]
+        form = (
+            'a number and its unit, such as `"2.5 m/s"` or `(speed, "m/s")`'
+            if self.unit
+            else "a number"
+        )
+        given = f"Given: {', '.join(data)}. " if data else ""
+        return f"{given}*Answer with {form}, to within {self.tolerance * 100:g}%.*"
+
+    def stated_answer(self) -> str:
+        """Return the reference."""
+        return f"$${_typeset(self.value, self.unit, digits=5)}$$"

@@ -1,0 +1,165 @@
+"""What questions with a symbolic answer share: their symbols, and where those may lie."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from coursekit.checking.feedback.diagnosis import ROUNDED
+from coursekit.checking.judging.sample_points import Domain, known_domain
+from coursekit.checking.questions.question import Question
+from coursekit.checking.reading.answers import plain_coordinate, read
+from coursekit.checking.reading.grammar import Chain, Stretched
+from coursekit.checking.reading.vocabulary import Vocabulary, collapsed, worked_out
+from coursekit.checking.verdict import Unreadable, Verdict
+from coursekit.errors import ModelError
+from coursekit.modelling.model import Model
+from coursekit.modelling.notation import latex, leaves, name_of, time_order
+from coursekit.modelling.quantities import Variable
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SymbolicQuestion(Question):
+    """A question whose answer is written in symbols.
+
+    Parameters
+    ----------
+    reference
+        The right answer, in SymPy.
+    model
+        Where the symbols, their units and the requirements on them come from.
+    symbols
+        What the answer may use: names from the model in one string, or a list of names and
+        `Variable` objects. By default, the symbols of the reference.
+    shorthand
+        Further symbols that the answer may use, with what each stands for.
+    assume
+        Inequalities that hold, beyond the model's own, such as ``zeta < 1``.
+    """
+
+    reference: Any
+    model: Model | None = None
+    symbols: str | Sequence[str | Variable] = ()
+    shorthand: Mapping[Variable, sp.Expr] = field(default_factory=dict)
+    assume: Sequence[sp.Basic] = ()
+
+    @cached_property
+    def variables(self) -> list[Variable]:
+        """The quantities that an answer may use, shorthand aside."""
+        listed = self.symbols.split() if isinstance(self.symbols, str) else list(self.symbols)
+        known = self.model.variables if self.model else {}
+        used = {leaf for part in flat(self.reference) for leaf in leaves(worked_out(part))}
+        found = {name_of(s): Variable(s) for s in Vocabulary.gathered(used).symbols} | known
+        chosen = listed or sorted(Vocabulary.gathered(used).names)
+        if missing := [s for s in chosen if isinstance(s, str) and s not in found]:
+            raise ModelError(f"{self.id}: give {missing[0]} as a Variable, or a model that has it.")
+        return [found[s] if isinstance(s, str) else s for s in chosen]
+
+    @cached_property
+    def described(self) -> dict[str, Variable]:
+        """Every quantity by name, derivatives included."""
+        found = {}
+        for variable in self.variables:
+            found[variable.name] = variable
+            if time_order(variable.symbol) == 0:
+                found |= {rate.name: rate for rate in map(variable.rate, (1, 2))}
+        return found
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The spellings that an answer may use."""
+        known = Vocabulary(variable.symbol for variable in [*self.variables, *self.shorthand])
+        if any(part.has(sp.exp, sp.E) for part in flat(self.reference)):
+            known.table.setdefault("e", sp.E)  # elsewhere a lone e is more likely a slip
+        return known
+
+    def domain(self, *parts: sp.Basic) -> Domain:
+        """Return the physical domain of the question's quantities and any others in `parts`."""
+        conditions = [*self.assume, *(r.condition for r in getattr(self.model, "requirements", ()))]
+        used = {leaf for part in parts for leaf in leaves(part)} | self._foreseen
+        return known_domain(frozenset(v.symbol for v in self.variables) | used, tuple(conditions))
+
+    @cached_property
+    def _foreseen(self) -> set[sp.Expr]:
+        """The quantities in the known mistakes, which may include rates that the answer lacks."""
+        parts = [part for mistake in self.mistakes for part in flat(mistake.answer)]
+        rates = [part for part in parts if part.has(sp.Derivative)]
+        return {leaf for part in self.own(rates) for leaf in leaves(part)}
+
+    def own(self, thing: Any) -> list[sp.Basic]:
+        """Return the parts of the author's reference or mistake, in the question's symbols."""
+        return [self.expanded(self.vocabulary.adopt(worked_out(part))) for part in flat(thing)]
+
+    def expanded(self, expr: sp.Basic) -> sp.Basic:
+        """Write out the shorthand."""
+        return write_out(expr, {v.symbol: value for v, value in self.shorthand.items()})
+
+    def _judge(self, answer: Any) -> Verdict:
+        first = None
+        for chains in self.read(answer):
+            verdict = self._judge_reading(chains, answer, explain=first is None)
+            first = verdict if first is None else first
+            if verdict and isinstance(chains, Stretched):
+                text = "It is not clear how much stands under a /. Put brackets round each divisor."
+                return Verdict("unreadable", text, "ambiguous-division", first.reading)
+            if verdict:
+                return verdict
+        assert first is not None
+        if isinstance(answer, str) and re.search(r"\b9[.,]8", answer) and "g" in self.described:
+            raise Unreadable("Write g for the acceleration of gravity, and not its value.")
+        return first
+
+    def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
+        raise NotImplementedError
+
+    def read(self, answer: Any) -> Iterator[list[Chain]]:
+        """Yield the ways to read an answer, the plainest first."""
+        return read(answer, self.vocabulary)
+
+    def _symbol_table(self) -> str:
+        entries = []
+        for variable in [*self.variables, *self.shorthand]:
+            meaning = f" = {latex(self.shorthand[variable])}" if variable in self.shorthand else ""
+            words = f", {variable.description}" if variable.description else ""
+            entries.append(f"${latex(variable.symbol)}{meaning}$ (`{variable.name}`{words})")
+        return f"Symbols: {', '.join(entries)}."
+
+
+def flat(thing: Any) -> list[sp.Basic]:
+    """Return the entries of a list or a matrix, or the thing alone."""
+    listed = thing if isinstance(thing, list | tuple | sp.MatrixBase) else [thing]
+    return [sp.sympify(part, strict=True) for part in listed]
+
+
+def write_out(expr: sp.Basic, meanings: Mapping[sp.Expr, sp.Expr]) -> sp.Basic:
+    """Replace named quantities, and their derivatives, by what they stand for."""
+    swaps = {}
+    for leaf in leaves(expr):
+        if isinstance(leaf, sp.Derivative) and leaf.expr in meanings:
+            swaps[leaf] = meanings[leaf.expr].diff(*leaf.variables)
+        elif leaf in meanings:
+            swaps[leaf] = meanings[leaf]
+        elif leaf.args and meanings and leaf.has(*meanings):
+            swaps[leaf] = leaf  # f(θ) stays whole where θ is written out
+    if isinstance(expr, sp.Eq):
+        return sp.Eq(expr.lhs.xreplace(swaps), expr.rhs.xreplace(swaps), evaluate=False)
+    return expr.xreplace(swaps)
+
+
+def _has_rates(parts: Sequence[sp.Basic]) -> bool:
+    return any(time_order(leaf) > 0 for part in parts for leaf in leaves(part))
+
+
+def wrong(message: str, slip: str | None, reading: str = "") -> Verdict:
+    """Return the verdict on a slip. 0.333 for a third is no fault of physics: it is asked again."""
+    return Verdict("unreadable" if slip == ROUNDED else "incorrect", message, slip, reading)
+
+
+def refuse_collapsed(question: SymbolicQuestion, answer: Any, parts: Sequence[sp.Basic]) -> None:
+    """Refuse an answer whose derivatives vanished because a coordinate was a plain symbol."""
+    lost_them = _has_rates(flat(question.reference)) and not _has_rates(parts)
+    if lost_them and (name := plain_coordinate(answer, question.vocabulary)):
+        raise collapsed(name)

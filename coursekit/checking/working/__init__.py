@@ -1,0 +1,1 @@
+"""Follow a derivation line by line."""

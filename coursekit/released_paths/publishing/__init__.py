@@ -1,0 +1,1 @@
+"""Now `coursekit.teaching.publishing`."""

@@ -1,0 +1,1 @@
+from coursekit.course.lesson03 import *

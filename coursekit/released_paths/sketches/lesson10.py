@@ -1,0 +1,1 @@
+from coursekit.course.lesson10 import *

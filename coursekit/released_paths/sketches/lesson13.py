@@ -1,0 +1,1 @@
+from coursekit.course.lesson13 import *

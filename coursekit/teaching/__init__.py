@@ -1,0 +1,1 @@
+"""A lecturer's tools: homework for a class, and the book and the slides."""
