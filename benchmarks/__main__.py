@@ -7,7 +7,7 @@ from importlib import import_module
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ["COURSEKIT_PROGRESS"] = "off"
-PARTS = ("simulation", "checking", "explorers", "grading")
+PARTS = ("simulation", "machines", "checking", "explorers", "grading")
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no benchmark {min(unknown)}. Choose from: {', '.join(PARTS)}.")

@@ -12,7 +12,11 @@ __path__.append(str(Path(__file__).with_name("released_paths")))
 
 _HOMES = {
     "errors": "CoursekitError ModelError SimulationError",
-    "modelling.bodies": "Contact Damper Drive Rotor Slider Spring Weight",
+    "modelling.bodies": "Body Ground",
+    "modelling.joints": "Guide Pin Rod Rolling Slot",
+    "modelling.transmissions": "Cam Gears Prescribed Pulley Rack Rope Screw",
+    "modelling.loads": "Damper Force Gravity Spring Torque",
+    "modelling.rotors_and_sliders": "Contact Drive Rotor Slider Weight",
     "modelling.elements": "Backlash Friction Impact Shaft Stop",
     "modelling.standard_form": "standard_form",
     "modelling.mechanism": "Mechanism",
@@ -26,7 +30,8 @@ _HOMES = {
     "simulation.initial_state": "poses",
     "simulation.sweep": "sweep",
     "drawing.figures": "show_figure use_style",
-    "drawing.pictures": "draw draw_free_bodies",
+    "drawing.pictures": "draw",
+    "drawing.free_bodies": "draw_free_bodies",
     "explorers.explorer": "Prediction",
     "explorers.maps": "draw_map",
     "explorers.saving": "save",

@@ -8,8 +8,9 @@ import numpy as np
 from coursekit import drawing as d
 from coursekit.course.mechanisms import rack_and_pinion
 from coursekit.drawing.annotations import visibility
+from coursekit.drawing.free_bodies import force_arrows
 from coursekit.drawing.palette import LOADS
-from coursekit.drawing.pictures import force_arrows, scene_of
+from coursekit.drawing.pictures import scene_of
 from coursekit.drawing.scene import Part, Path
 from coursekit.explorers import Explorer, Prediction, View
 from coursekit.explorers.standard import FRAMES, view_of

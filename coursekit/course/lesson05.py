@@ -10,10 +10,11 @@ from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
 from coursekit.explorers import Curve, Explorer, Plot, Prediction, View
-from coursekit.modelling.bodies import Contact, Damper, Drive, Rotor
+from coursekit.modelling.loads import Damper
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
+from coursekit.modelling.rotors_and_sliders import Contact, Drive, Rotor
 
 
 @cache

@@ -1,7 +1,6 @@
 """Lesson 10, constraints and multipliers: pictures and explorer."""
 
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from coursekit.drawing.scene import Part, Point, pair
 from coursekit.explorers import Explorer, Prediction
 from coursekit.explorers.controls import Options
 from coursekit.explorers.view import Curve, Plot, View
-from coursekit.modelling.notation import t
 from coursekit.modelling.quantities import Parameter
 from coursekit.simulation.integrate import simulate
 
@@ -172,16 +170,6 @@ SMALLEST = 1e-9  # m: the loop starts closed, and a logarithmic axis has no zero
 TIME = "time $t$ (s)"
 
 
-@cache
-def _crank_pin_force() -> sp.Expr:
-    """Return the size of the crank's force on the coupler, by Newton's law for the coupler."""
-    model = four_bar()
-    theta_1, theta_2, l_1, l_2, m_2, g = model.symbols("theta_1 theta_2 l_1 l_2 m_2 g")
-    x, y = (l_1 * part(theta_1) + l_2 / 2 * part(theta_2) for part in (sp.cos, sp.sin))
-    across, up = model.multipliers
-    return sp.sqrt((m_2 * x.diff(t, 2) - across) ** 2 + (m_2 * (y.diff(t, 2) + g) - up) ** 2)
-
-
 def _view(chosen: dict[str, Any]) -> View:
     model = four_bar()
     run = simulate(
@@ -195,7 +183,10 @@ def _view(chosen: dict[str, Any]) -> View:
     )
     scene, top = scene_of(run), run["F"]
     gap = np.maximum(np.hypot(*(run[constraint] for constraint in model.constraints)), SMALLEST)
-    forces = [Curve(run.t, top, "top pin"), Curve(run.t, run[_crank_pin_force()], "crank pin")]
+    forces = [
+        Curve(run.t, top, "top pin"),
+        Curve(run.t, np.hypot(run["A_x"], run["A_y"]), "crank pin"),
+    ]
     plots = [
         Plot(TIME, "size of the force (N)", forces),
         Plot(TIME, "gap at the top pin (m)", [Curve(run.t, gap)], "y", y_limits=(SMALLEST, 0.1)),

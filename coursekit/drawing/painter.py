@@ -18,6 +18,7 @@ from coursekit.drawing.palette import light
 from coursekit.drawing.scene import Label, Path, Shape, at_frame, extent, pair
 
 TEXT_SIZE = 16  # points
+PAGE = (7.5, 3.8)  # inches
 Box = tuple[float, float, float, float]
 
 
@@ -123,7 +124,7 @@ def bare_figure(size: tuple[float, float]) -> Figure:
     return Figure(figsize=size, layout="none")  # type: ignore[arg-type]
 
 
-def figure_of(shapes: Sequence[Shape], width: float = 7.5, height: float = 3.8) -> Figure:
+def figure_of(shapes: Sequence[Shape], width: float = PAGE[0], height: float = PAGE[1]) -> Figure:
     """Return a figure of the shapes' first frame, no larger than `width` by `height` inches."""
     box = framed(shapes, width * 72 / TEXT_SIZE, height * 72 / TEXT_SIZE)
     scale = min(width / (box[1] - box[0]), height / (box[3] - box[2]))

@@ -8,6 +8,7 @@ PALETTE = {
     "ink": ("#222222", "#e8e8e8"),
     "paper": ("#ffffff", "#111111"),
     "faint": ("#777777", "#a0a0a0"),
+    "slate": ("#5a6b7b", "#a9b8c6"),
     "metal": ("#e2e2e2", "#444444"),
     "driver": ("#cde6f7", "#23506e"),
     "driven": ("#fbe5b6", "#6b5018"),
@@ -25,6 +26,9 @@ LOADS = {
     "spring": "green",
     "damper": "purple",
     "weight": "ink",
+    "support": "slate",
+    "friction": "purple",
+    "contact": "red",
 }
 
 

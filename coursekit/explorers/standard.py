@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from coursekit.drawing.pictures import force_arrows, scene_of
+from coursekit.drawing.free_bodies import force_arrows
+from coursekit.drawing.pictures import scene_of
 from coursekit.errors import ModelError, unknown_name
 from coursekit.explorers.explorer import Explorer, Prediction
 from coursekit.explorers.view import Bar, Curve, Plot, Readout, View
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex, name_of, t, time_order
-from coursekit.modelling.quantities import Parameter, pretty_unit
+from coursekit.modelling.quantities import InputRate, Parameter, pretty_unit
 from coursekit.modelling.signals import Signal
 from coursekit.modelling.standard_form import coefficients
 from coursekit.modelling.symbols import by_name
@@ -60,12 +61,18 @@ def explore(
         name_of(k): v for k, v in (model.trial.initial if initial is None else initial).items()
     }
     end = model.trial.t_end if t_end is None else t_end
-    if initial is None and not start and not model.constraints:
+    free = (
+        model.assembly.kinematics.free if model.assembly else [] if model.constraints else model.q
+    )
+    if initial is None and not start and free:
         resting = simulate(model, end, base, samples=11)
-        if not any(resting[q].any() for q in model.q):
-            start = {model.coordinates[0].name: 0.5}
+        if not any(np.ptp(resting[q]) for q in model.q):
+            first = model.variable(free[0])
+            is_small = model.picture is None and model.assembly and first.unit == "m"
+            start = {first.name: 0.02 if is_small else 0.5}
     if sliders is None:
         sliders = [name for name, value in base.items() if isinstance(value, float | Signal)]
+        sliders = [name for name in sliders if not isinstance(model.variable(name), InputRate)]
         sliders += [] if model.constraints else start
     controls = [_control(model, slider, base | start) for slider in sliders]
 
@@ -110,11 +117,13 @@ def view_of(run: Run, plots: Sequence[PlotSpec] | None = None) -> View:
     """
     model, energy = run.model, run.energy
     if plots is None:
-        names = [q.name for q in model.coordinates]
+        free = model.assembly and model.picture is None and model.assembly.kinematics.free
+        names = list(map(name_of, free or model.q))
         plots = (
             [name + end for name in names for end in ("", "_dot")] if len(names) < 3 else names[:6]
         )
-    scene = scene_of(run) if model.picture else None
+        plots = [*plots, *(state.name for state in model.states)][:6]
+    scene = scene_of(run) if model.picture or model.assembly else None
     bars = [
         Bar("supplied", energy.supplied, colour="blue"),
         Bar("kinetic", energy.kinetic, colour="orange"),

@@ -1,21 +1,34 @@
 """Speeds and accelerations by the chain rule, kept in the form that a textbook gives them."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
-from coursekit.modelling.notation import t
+from coursekit.modelling.notation import leaves, t
 
 
+@lru_cache(maxsize=256)
 def time_derivative(position: sp.Expr, order: int) -> sp.Expr:
     """Return f, f′q̇ or f′q̈ + f″q̇², keeping f′ and f″ whole."""
-    moving = [f for f in position.atoms(sp.Function) if f.args == (t,)]
-    if order == 0 or len(moving) != 1 or position in moving:
+    moving = [f for f in position.atoms(AppliedUndef) if f.args == (t,)]
+    if order == 0 or position in moving:
         return position.diff(t, order)
-    q = moving[0]
-    gain, speed = position.diff(q), q.diff(t)
-    bend = gain.diff(q) * speed**2 if order == 2 else 0
-    return gain * q.diff(t, order) + bend
+    if len(moving) != 1 or t in leaves(position):
+        return time_derivative(position, order - 1).diff(t)
+    (q,) = moving
+    gain = slope(position, q)
+    return gain * q.diff(t, order) + (slope(gain, q) * q.diff(t) ** 2 if order == 2 else 0)
+
+
+@lru_cache(maxsize=256)
+def slope(expr: sp.Expr, q: sp.Expr) -> sp.Expr:
+    """Return the derivative by a coordinate, which is real, so that |x|′ is sign x."""
+    if expr.has(sp.Derivative) or len(expr.atoms(AppliedUndef)) > 1:
+        return expr.diff(q)
+    real = sp.Dummy(real=True)
+    return expr.xreplace({q: real}).diff(real).xreplace({real: q})
 
 
 def substitute(expr: sp.Expr, motion: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:

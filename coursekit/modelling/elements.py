@@ -1,27 +1,34 @@
-"""Friction, backlash, stops, impacts and shafts, which `Model.attach` adds to any model.
+"""The loads that have a name in a run: friction, backlash, stops, impacts and shafts.
 
 Each acts on one expression in the coordinates and time, such as ``theta_m / n - theta_l`` or
-``x - v * t``. A run reports its force under its name, positive if it pushes that expression up.
+``x - v * t``. In a `Mechanism` it may also act on a body, a pin, a guide, or between two points.
+A run reports its force under its name, positive if it pushes that expression up.
 A level may be a number, a `Parameter`, or an expression in the parameters and the state.
+That of dry friction may also hold a joint's force, as μ|N| does.
 """
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Container
+from dataclasses import KW_ONLY, dataclass, replace
+from itertools import chain, count
 from typing import Any, ClassVar
 
 import sympy as sp
 
 from coursekit.errors import ModelError
+from coursekit.modelling.layout import Arrow, Layout
+from coursekit.modelling.loads import Load
 from coursekit.modelling.notation import t
 
 Level = Any  # a number, a Parameter or an expression
 
 
 @dataclass(frozen=True)
-class Element:
+class Element(Load):
     """What the elements share. `LEVELS` names the fields that hold its constants."""
 
     LEVELS: ClassVar[tuple[str, ...]] = ()
-    on: sp.Expr
+    KIND: ClassVar[str] = "contact"
+    on: Any
     _: KW_ONLY
     name: str = "element"
 
@@ -50,6 +57,16 @@ class Element:
         """The elastic energy that it stores."""
         return sp.S.Zero
 
+    @property
+    def force(self) -> sp.Expr:
+        """Its whole force."""
+        return self.smooth_force + (self.switched_force if self.switches else 0)
+
+    def arrows(self, layout: Layout) -> list[Arrow]:
+        """Return its arrow, which is labelled with its name."""
+        size, actions = sp.Symbol(self.name, real=True), layout.measure(self.on).actions
+        return [Arrow(self.KIND, self.name, size, actions, source=self)]
+
     def check(self, **levels: float) -> None:
         """Refuse levels that would make energy."""
         for level, value in levels.items():
@@ -65,6 +82,7 @@ class Shaft(Element):
     """A flexible shaft, or any spring and damper, whose twist is `on`."""
 
     LEVELS = ("stiffness", "damping")
+    KIND = "spring"
     stiffness: Level
     damping: Level = 0
     _: KW_ONLY
@@ -79,6 +97,11 @@ class Shaft(Element):
     def smooth_force(self) -> sp.Expr:
         """The damper's force."""
         return -self.damping * self.on.diff(t)
+
+    @property
+    def force(self) -> sp.Expr:
+        """The spring's force and the damper's."""
+        return self.smooth_force - self.stiffness * self.on
 
     @property
     def energy(self) -> sp.Expr:
@@ -108,6 +131,7 @@ class Friction(Element):
     """
 
     LEVELS = ("coulomb", "static", "viscous", "stribeck", "backward", "smoothing")
+    KIND = "friction"
     coulomb: Level = 0
     static: Level = None
     viscous: Level = 0
@@ -214,3 +238,9 @@ class Impact(Element):
         super().check(**levels)
         if levels["restitution"] > 1:
             raise ModelError(f'The restitution of "{self.name}" must lie between 0 and 1.')
+
+
+def with_new_name(element: Element, taken: Container[str]) -> Element:
+    """Return the element under its own name, or else under the first free name_2, name_3, ..."""
+    numbered = (f"{element.name}_{number}" for number in count(2))
+    return replace(element, name=next(n for n in chain([element.name], numbered) if n not in taken))

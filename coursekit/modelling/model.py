@@ -3,19 +3,26 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from itertools import chain, count
 from typing import Any
 
 import sympy as sp
 
 from coursekit.errors import ModelError, unknown_name
-from coursekit.modelling.elements import Element, Shaft
+from coursekit.modelling.elements import Element, Shaft, with_new_name
 from coursekit.modelling.lagrange import Terms, lagrange_terms
+from coursekit.modelling.loads import Damper, Spring
 from coursekit.modelling.notation import Equation, latex, leaves, name_of, t, time_order
-from coursekit.modelling.quantities import Parameter, Requirement, Value, Variable, pretty_unit
+from coursekit.modelling.quantities import (
+    InputRate,
+    Parameter,
+    Requirement,
+    Value,
+    Variable,
+    pretty_unit,
+)
 from coursekit.modelling.signals import Signal
 from coursekit.modelling.standard_form import standard_form
-from coursekit.modelling.symbols import ModelSymbols, by_name
+from coursekit.modelling.symbols import ModelSymbols, by_name, state_variables
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,8 @@ class Model:
         as "lambda_1", "lambda_2" and so on.
     outputs
         Further results, each an expression in the coordinates and their derivatives.
+    states
+        First-order states, such as a motor's current, each with its rate of change.
     """
 
     name: str
@@ -60,6 +69,9 @@ class Model:
     imposed: Sequence[sp.Expr] = ()  # residuals that stand in for Lagrange's; see with_equation
     elements: Sequence[Element] = ()
     guess: Mapping[str, float] = field(default_factory=dict)
+    states: Mapping[Variable, sp.Expr] = field(default_factory=dict)
+    heat: sp.Expr | None = None  # the dampers' power, where that is known better than from ∂D/∂q̇
+    assembly: Any = None  # the bodies and joints behind it, if it came from a Mechanism
 
     @staticmethod
     def from_energy(
@@ -77,6 +89,7 @@ class Model:
         guess: Mapping[Any, float] | None = None,
         trial: Trial | None = None,
         picture: Callable[[Any], Any] | None = None,
+        states: Mapping[Any, Any] | None = None,
     ) -> "Model":
         """Make a model from its energies.
 
@@ -98,7 +111,7 @@ class Model:
             Further results, such as a hand's position, by the `Variable` that names each.
         guess
             Rough positions, which choose between the ways to assemble a constrained linkage.
-        requirements, trial, picture
+        requirements, trial, picture, states
             As for `Mechanism`.
         """
         listed = coordinates if isinstance(coordinates, Iterable) else [coordinates]
@@ -112,8 +125,8 @@ class Model:
         names = [q.name for q in given]
         if not names or len(set(names)) < len(names):
             raise ModelError(f"List each coordinate once. You gave {names}.")
-        adopt = ModelSymbols(given, parameters)
-        multipliers = _multipliers(len(constraints))
+        rates = state_variables(states)
+        adopt = ModelSymbols([*given, *rates], parameters)
         pushes = by_name(forces, "forces", "coordinate", names)
         model = Model(
             name,
@@ -124,13 +137,39 @@ class Model:
             adopt(dissipation),
             {adopt.coordinates[key]: adopt(force) for key, force in pushes.items()},
             [adopt.position(constraint, "each constraint") for constraint in constraints],
-            {variable: adopt(value, multipliers) for variable, value in (outputs or {}).items()},
+            {
+                variable: adopt(value, multipliers(len(constraints)))
+                for variable, value in (outputs or {}).items()
+            },
             requirements,
             trial or Trial(),
             picture,
             guess=by_name(guess, "guess", "coordinate", names),
         )
-        return replace(model, parameters=list(adopt.parameters.values()))
+        rates = {state: adopt(rate) for state, rate in rates.items()}
+        return replace(model, parameters=list(adopt.parameters.values())).with_states(rates)
+
+    def with_states(self, states: Mapping[Variable, sp.Expr]) -> "Model":
+        """Return the model with further first-order states, whose rates are in its own symbols."""
+        for state, rate in states.items():
+            if state.name in self.variables:
+                raise ModelError(f"{state.name} names a state and something else. Rename one.")
+            if sp.Tuple(self.kinetic, *self.constraints).has(state.symbol):
+                raise ModelError(f"The state {state.name} cannot set an inertia or the geometry.")
+            allowed = {q.diff(t) for q in self.q}
+            if any(time_order(leaf) > 0 and leaf not in allowed for leaf in leaves(rate)):
+                raise ModelError(
+                    f"The rate of {state.name} may use positions, speeds and states, but no "
+                    "acceleration and no other state's rate."
+                )
+        swaps = {state.symbol.diff(t): rate for state, rate in states.items()}
+        outputs = {**self.outputs, **{_rate_of(state): rate for state, rate in states.items()}}
+        return self._changed(
+            states={**self.states, **states},
+            forces={q: sp.sympify(force).xreplace(swaps) for q, force in self.forces.items()},
+            dissipation=self.dissipation.xreplace(swaps),
+            outputs={key: value.xreplace(swaps) for key, value in outputs.items()},
+        )
 
     @cached_property
     def q(self) -> list[sp.Expr]:
@@ -140,14 +179,16 @@ class Model:
     @cached_property
     def multipliers(self) -> list[sp.Symbol]:
         """One λ for each constraint."""
-        return _multipliers(len(self.constraints))
+        return multipliers(len(self.constraints))
 
     @cached_property
     def variables(self) -> dict[str, Variable]:
         """Every named quantity, by name."""
         motion = [v for q in self.coordinates for v in (q, q.rate(1), q.rate(2))]
         forces = [Variable(symbol, None, "constraint force") for symbol in self.multipliers]
-        return {v.name: v for v in [*motion, *self.outputs, *forces, *self.parameters]}
+        return {
+            v.name: v for v in [*motion, *self.states, *self.outputs, *forces, *self.parameters]
+        }
 
     def symbols(self, names: str) -> Any:
         """Return the model's own SymPy symbols, as `sympy.symbols` does: ``symbols("m r")``."""
@@ -214,14 +255,14 @@ class Model:
             raise ModelError(
                 "Give one equation for each coordinate of a model with no constraints."
             )
-        adopt = ModelSymbols(self.coordinates, self.parameters)
+        adopt = ModelSymbols([*self.coordinates, *self.states], self.parameters)
         imposed = [adopt(equation) for equation in equations]
         allowed = [variable.name for variable in [*self.coordinates, *self.parameters]]
         for name in sorted(adopt.parameters.keys() - allowed):
             raise ModelError(unknown_name("symbol", name, allowed))
         return self._changed(imposed=imposed)
 
-    def attach(self, *elements: Element) -> "Model":
+    def attach(self, *elements: Any) -> "Model":
         """Return a model with these elements added: `Friction`, `Backlash`, `Stop` and so on.
 
         Examples
@@ -232,26 +273,31 @@ class Model:
         >>> ck.simulate(rough, t_end=2.0).events[-1].kind
         'stick'
         """
-        adopt = ModelSymbols(self.coordinates, self.parameters, self.outputs)
+        adopt = ModelSymbols([*self.coordinates, *self.states], self.parameters, self.outputs)
         added, outputs, potential = list(self.elements), dict(self.outputs), self.potential
         for element in elements:
+            if isinstance(element, Spring) and element.along is not None:
+                element = Shaft(element.along - element.rest, element.stiffness, name="spring")
+            elif isinstance(element, Damper) and element.along is not None:
+                element = Shaft(element.along - element.other, 0, element.damping, name="damper")
             if not isinstance(element, Element) or self.imposed:
                 raise ModelError(
-                    "Attach elements such as ck.Friction, to a model with no imposed equation."
+                    "Attach elements such as ck.Friction, to a model with no imposed equation. A "
+                    "load on a body or a point needs a Mechanism."
                 )
-            levels = {key: adopt(level) for key, level in element.levels.items()}
+            levels = {key: adopt(level, self.multipliers) for key, level in element.levels.items()}
             on = adopt.position(element.on, f'what "{element.name}" acts on')
-            taken = {*self.variables, *adopt.parameters, *(each.name for each in added)}
-            numbered = (f"{element.name}_{number}" for number in count(2))
-            name = next(n for n in chain([element.name], numbered) if n not in taken)
-            added.append(element := replace(element, on=on, name=name, **levels))
-            force = element.smooth_force
-            if element.switches:
-                force += element.switched_force
-            elif isinstance(element, Shaft):
-                potential += element.energy
-                force -= element.stiffness * on
-            outputs[Variable(sp.Symbol(name, real=True), self._force_unit(on))] = force
+            if on.has(*(state.symbol for state in self.states)):
+                raise ModelError(f'"{element.name}" must act on coordinates, and not on a state.')
+            element = with_new_name(
+                replace(element, on=on, **levels),
+                {*self.variables, *adopt.parameters, *(each.name for each in added)},
+            )
+            added.append(element)
+            potential += 0 if element.switches else element.energy
+            outputs[Variable(sp.Symbol(element.name, real=True), self._force_unit(on))] = (
+                element.force
+            )
         parameters = list(adopt.parameters.values())
         return self._changed(
             elements=added, outputs=outputs, potential=potential, parameters=parameters
@@ -268,7 +314,11 @@ class Model:
         return {"m": "N", "rad": "N m"}.get(slopes[0][0] or "")
 
     def with_feedback(
-        self, laws: Mapping[Any, sp.Expr], parameters: Sequence[Parameter] = ()
+        self,
+        laws: Mapping[Any, sp.Expr],
+        parameters: Sequence[Parameter] = (),
+        *,
+        states: Mapping[Any, Any] | None = None,
     ) -> "Model":
         """Return a model in which inputs follow from the state, as under a controller.
 
@@ -279,13 +329,19 @@ class Model:
             ``{"tau": k_p * (target - theta) - k_d * theta.diff(t)}``. It stays readable in a run.
         parameters
             Units, defaults and ranges for the new symbols. A target may be given a signal.
+        states
+            The controller's own states with their rates, such as ``{z: target - theta}``.
         """
         named = by_name(laws, "laws", "parameter", [p.name for p in self.parameters])
-        adopt = ModelSymbols(self.coordinates, [*self.parameters, *parameters], self.outputs)
+        added = state_variables(states)
+        moving = [*self.coordinates, *self.states, *added]
+        adopt = ModelSymbols(moving, [*self.parameters, *parameters], self.outputs)
         swaps = {self.variable(name).symbol: adopt(law) for name, law in named.items()}
-        pushes = {name_of(leaf) for force in self.forces.values() for leaf in leaves(force)}
+        added = {state: adopt(rate).xreplace(swaps) for state, rate in added.items()}
+        driving = [*self.forces.values(), *self.states.values()]
+        pushes = {name_of(leaf) for force in driving for leaf in leaves(force)}
         held = [self.potential, self.dissipation, *self.imposed]
-        held += [level for element in self.elements for level in element.levels.values()]
+        held += [element.force for element in self.elements]
         others = self._structural | {name_of(leaf) for part in held for leaf in leaves(part)}
         for name, law in zip(named, swaps.values(), strict=True):
             if name not in pushes - others:
@@ -305,7 +361,12 @@ class Model:
             forces={q: force.xreplace(swaps) for q, force in self.forces.items()},
             outputs={key: value.xreplace(swaps) for key, value in {**self.outputs, **fed}.items()},
             parameters=[p for name, p in adopt.parameters.items() if name not in named],
-        )
+            states={state: rate.xreplace(swaps) for state, rate in self.states.items()},
+            elements=[
+                replace(e, **{k: x.xreplace(swaps) for k, x in e.levels.items()})
+                for e in self.elements
+            ],
+        ).with_states(added)
 
     def _changed(self, **changes: Any) -> "Model":
         """Return a plain Model: a Mechanism's bodies would no longer tell the whole story."""
@@ -327,17 +388,30 @@ class Model:
         requirements: Iterable[Requirement],
     ) -> dict[str, Value]:
         """Check these parameters' values in place, and then these requirements."""
-        for p in unchecked:
+        for p in (p for p in unchecked if not isinstance(p, InputRate)):
             if isinstance(chosen[p.name], sp.Basic) or not callable(chosen[p.name]):
                 chosen[p.name] = p.checked(chosen[p.name])
             elif p.name in self._structural:
                 raise ModelError(
-                    f"{p.name} sets the inertia or the geometry, so it must be a constant. If it "
-                    "really changes, write it as an expression in t in Model.from_energy."
+                    f"{p.name} sets the inertia, the geometry or the pace of a motion, so it must be "
+                    "a constant. If it really changes, write that motion as an expression in t."
                 )
+        for rate in self.input_rates:
+            moving = chosen[rate.input]
+            if callable(moving) and not isinstance(moving, Signal):
+                raise ModelError(
+                    f"A damper needs the speed of {rate.input}, which a plain function does not "
+                    "tell. Give it a signal, such as ck.sine or ck.ramp, or a table."
+                )
+            chosen[rate.name] = moving.rate(rate.input) if callable(moving) else 0.0
         for requirement in requirements:
             requirement.check(chosen)
         return chosen
+
+    @cached_property
+    def input_rates(self) -> list[InputRate]:
+        """The parameters that follow from an input, and so are not given."""
+        return [p for p in self.parameters if isinstance(p, InputRate)]
 
     @cached_property
     def _structural(self) -> set[str]:
@@ -345,7 +419,11 @@ class Model:
         parts = [self.kinetic, *self.constraints, *(r.condition for r in self.requirements)]
         for element in self.elements:
             parts += [element.on, element.energy]
-        return {name_of(leaf) for part in parts for leaf in leaves(part)}
+        found = {name_of(leaf) for part in parts for leaf in leaves(part)}
+        found |= _paces(self.potential) | _paces(self.dissipation, amplitudes=True)
+        for force in self.forces.values():
+            found.update(*(_paces(wave) for wave in sp.sympify(force).atoms(sp.sin, sp.cos)))
+        return found | (self.assembly.geometry if self.assembly else set())
 
     def __repr__(self) -> str:
         return f"<{self.name} in {', '.join(q.name for q in self.coordinates)}>"
@@ -353,7 +431,7 @@ class Model:
     def _repr_markdown_(self) -> str:
         rows = [f"**{self.name}**", "", "| symbol | in code | meaning | default | unit |"]
         rows.append("|---|---|---|---|---|")
-        for p in self.parameters:
+        for p in (p for p in self.parameters if not isinstance(p, InputRate)):
             size = p.default.size if isinstance(p.default, Signal) else p.default
             default = "" if size is None else f"{size:g}"
             if isinstance(p.default, Signal) and p.default.breaks:
@@ -363,5 +441,22 @@ class Model:
         return "\n".join(rows)
 
 
-def _multipliers(count: int) -> list[sp.Symbol]:
+def multipliers(count: int) -> list[sp.Symbol]:
+    """Return λ₁, λ₂ and so on."""
     return [sp.Symbol(f"lambda_{number}", real=True) for number in range(1, count + 1)]
+
+
+def _rate_of(state: Variable) -> Variable:
+    return replace(state.rate(), description=f"rate of {state.description or state.name}")
+
+
+def _paces(expr: sp.Expr, amplitudes: bool = False) -> set[str]:
+    """Name the parameters that multiply the time, as v does in v·t and ω in sin ωt."""
+    found = set()
+    for product in expr.atoms(sp.Mul):
+        clocks = [
+            f for f in product.args if f.as_base_exp()[0] == t or (amplitudes and t in leaves(f))
+        ]
+        if clocks and all(time_order(leaf) < 0 for f in clocks for leaf in leaves(f)):
+            found |= {name_of(leaf) for leaf in leaves(product)}
+    return found

@@ -77,6 +77,8 @@ class _TextbookPrinter(LatexPrinter):  # type: ignore[misc]
 
     def _name(self, name: str, accent: str = "") -> str:
         head, _, tail = re.sub(r"^([^\W\d_]+)(\d+)$", r"\1_\2", name).partition("_")
+        if tail and (numbered := re.fullmatch(r"(\D+)(\d+)", head)):  # P1_x has one subscript
+            head, tail = numbered[1], f"{numbered[2]}{tail}"
         tex = sp.latex(sp.Symbol(head))
         if accent:
             tex = rf"\{accent}{{{tex}}}"

@@ -84,6 +84,18 @@ class Parameter(Variable):
 
 
 @dataclass(frozen=True)
+class InputRate(Parameter):
+    """How fast an input u changes, which a damper on a moving base feels. It is called u_dot."""
+
+    default: float | Signal | None = 0.0
+
+    @property
+    def input(self) -> str:
+        """The name of the input."""
+        return self.name.removesuffix("_dot")
+
+
+@dataclass(frozen=True)
 class Requirement:
     """An inequality that the parameters must meet, such as l > r, and the reason."""
 
@@ -103,7 +115,12 @@ class Requirement:
         """Raise a ModelError unless `values` meet the condition."""
         if not self._test(*(values[name] for name in self.names)):
             found = " and ".join(f"{name} = {values[name]:g}" for name in self.names)
-            raise ModelError(f"This needs {self.condition}, but {found}. {self.reason}".strip())
+            raise ModelError(self._refusal(found))
+
+    def _refusal(self, found: str) -> str:
+        if self.condition.has(sp.Abs):  # a fit within a tolerance, which the reason says better
+            return f"{self.reason} But {found}."
+        return f"This needs {self.condition}, but {found}. {self.reason}".strip()
 
 
 def pretty_unit(unit: str) -> str:

@@ -53,6 +53,17 @@ class Signal:
         """Return the same shape with another size."""
         return replace(self, size=size)
 
+    def rate(self, name: str) -> "Signal":
+        """Return the rate of change of this signal, which stands for the position `name`."""
+        for at, before, after in zip(self.breaks, self.pieces, self.pieces[1:], strict=False):
+            left, right = (float(piece.subs(t, at)) for piece in (before, after))
+            if at > 0 and self.size and not math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-12):
+                raise ModelError(
+                    f"{name} jumps at t = {at:g} s, so a damper on it would feel an infinite force. "
+                    "Give it a short ramp instead."
+                )
+        return replace(self, pieces=tuple(piece.diff(t) for piece in self.pieces))
+
     def piece(self, start: float) -> Piece:
         """Return the smooth part that begins at `start`: a number where it is constant."""
         shape = self.pieces[bisect_right(self.breaks, start)]

@@ -35,13 +35,15 @@ def coefficients(expr: sp.Expr, coordinates: list[sp.Expr]) -> dict[sp.Expr, sp.
     return groups
 
 
-def standard_form(equation: sp.Eq | sp.Expr) -> Equation:
+def standard_form(equation: sp.Eq | sp.Expr, leading: sp.Expr | None = None) -> Equation:
     """Group an equation of motion by derivative, with the inputs alone on the right.
 
     Parameters
     ----------
     equation
         An equation, or an expression that equals zero.
+    leading
+        The derivative whose coefficient is to be positive. By default the highest.
 
     Examples
     --------
@@ -56,7 +58,7 @@ def standard_form(equation: sp.Eq | sp.Expr) -> Equation:
     rates = [leaf for leaf in leaves(residual) if time_order(leaf) > 0]
     moving = sorted({rate.expr for rate in rates}, key=str)
     groups = coefficients(residual, moving)
-    leading = max(rates, key=lambda rate: (time_order(rate), str(rate)), default=None)
+    leading = leading or max(rates, key=lambda rate: (time_order(rate), str(rate)), default=None)
     inertia = sp.Add.make_args(groups.get(leading, sp.S.One))
     sign = -1 if all(term.could_extract_minus_sign() for term in inertia) else 1
     rest = sp.Add.make_args(sign * groups.pop(sp.S.One, sp.S.Zero))

@@ -1,6 +1,7 @@
 """Take over a user's SymPy expressions and dictionaries, matching their symbols by name."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import sympy as sp
@@ -40,19 +41,25 @@ class ModelSymbols:
         self.parameters = {p.name: p for p in parameters}
         self._outputs = {variable.name: value for variable, value in (outputs or {}).items()}
 
+    def add_coordinate(self, variable: Variable) -> sp.Expr:
+        """Make a function of time known, and return its symbol."""
+        if variable.name in self.parameters:
+            raise ModelError(f"{variable.name} is both a parameter and a coordinate. Rename one.")
+        return self.coordinates.setdefault(variable.name, _with_our_clock(variable.symbol))
+
     def __call__(self, part: Any, also: Sequence[sp.Symbol] = ()) -> sp.Expr:
         """Return `part` in the model's symbols, or those in `also`. An equation gives left − right."""
         if isinstance(part, Parameter):
             self.parameters[part.name], part = part, part.symbol
         if isinstance(part, sp.Eq):
             part = part.lhs - part.rhs
-        if isinstance(part, bool) or not isinstance(part, sp.Expr | int | float):
+        if isinstance(part, bool) or not isinstance(part, sp.Expr | Real):
             raise ModelError(f"Expected a SymPy expression, but got {part!r:.60}.")
         expr = _with_our_clock(sp.sympify(part)).doit()
-        others = {symbol.name: symbol for symbol in also}
+        others = {name_of(symbol): symbol for symbol in also}
         return expr.xreplace(
             {
-                leaf: others.get(name_of(leaf)) or self._own(leaf)
+                leaf: others[name_of(leaf)] if name_of(leaf) in others else self._own(leaf)
                 for leaf in sorted(leaves(expr) - {t}, key=str)
             }
         )
@@ -78,3 +85,16 @@ class ModelSymbols:
                 f"Write {what} in the coordinates, with no speeds in it, not {expr!s:.60}."
             )
         return expr
+
+
+def state_variables(states: Any) -> dict[Variable, Any]:
+    """Key first-order states by `Variable`, whether they came as such, as symbols or as names."""
+    if not isinstance(states or {}, Mapping):
+        raise ModelError("Give each state with its rate, such as states={i: (v - R * i) / L}.")
+    found = {}
+    for key, rate in (states or {}).items():
+        given = key if isinstance(key, Variable) else Variable(key)
+        is_moving = isinstance(given.symbol, sp.Expr) and time_order(given.symbol) == 0
+        symbol = _with_our_clock(given.symbol) if is_moving else sp.Function(given.name)(t)
+        found[Variable(symbol, given.unit, given.description)] = rate
+    return found

@@ -19,7 +19,7 @@ Function = Callable[..., Any]
 class Compiled:
     """A model's numerical functions.
 
-    Each takes (t, *positions, *speeds, *parameters, *switched forces). The last are the forces
+    Each takes (t, *positions, *speeds, *states, *parameters, *switched forces). The last are the forces
     of friction, backlash and stops, which the integrator works out and which are 0 if left out.
     """
 
@@ -27,10 +27,17 @@ class Compiled:
         # No reference to the model is kept, so that this dies with it.
         self.q = model.q
         self.speeds = [q.diff(t) for q in self.q]
-        self.state_names = [name_of(leaf) for leaf in [*self.q, *self.speeds]]
+        self.states = [state.symbol for state in model.states]
+        self.state_names = [name_of(leaf) for leaf in [*self.q, *self.speeds, *self.states]]
         self.unknowns = [*(q.diff(t, 2) for q in self.q), *model.multipliers]
         self.switched = model.switched
-        self.arguments = [t, *self.q, *self.speeds, *(p.symbol for p in model.parameters)]
+        self.arguments = [
+            t,
+            *self.q,
+            *self.speeds,
+            *self.states,
+            *(p.symbol for p in model.parameters),
+        ]
         self.n, self.m = len(self.q), len(model.constraints)
         self._outputs = {variable.name: value for variable, value in model.outputs.items()}
         self._functions: dict[Any, Any] = {}
@@ -46,6 +53,14 @@ class Compiled:
         terms = model.raw_terms
         self._supply = self._power(self.plain(terms.forces))
         self._loss = self._power(self.plain(terms.damping))
+        self._state_rates = [self.plain(rate) for rate in model.states.values()]
+        if model.heat is not None and (model.input_rates or t in leaves(model.heat)):
+            # What moves a damper's far end does work too.
+            dampers = self._power([self.plain(model.dissipation).diff(v) for v in self._v])
+            extra = self.plain(model.heat) - dampers
+            self._supply, self._loss = self._supply + extra, self._loss + extra
+        unsolved = model.assembly.kinematics.unsolved if model.assembly else ()
+        self.joints = [constraint.joint.name for constraint in unsolved]
         for element in model.elements:  # a moving belt does work, and it all turns to heat
             belt = self.plain(element.smooth_force) * self.plain(element.on).diff(self._plain[t])
             self._supply, self._loss = self._supply - belt, self._loss - belt
@@ -56,6 +71,11 @@ class Compiled:
             self.forcing = -self._unaccelerated(imposed)
         if self.mass.has(*self._accelerations):
             raise ModelError("An equation of motion must be linear in the accelerations.")
+        if self.needs_unknowns(self.forcing):
+            raise ModelError(
+                "A force depends on an acceleration or on a joint's force. Only the levels of dry "
+                "friction may. Put an inertia into the kinetic energy instead."
+            )
 
     @cached_property
     def residuals(self) -> sp.Matrix:
@@ -65,6 +85,10 @@ class Compiled:
     def plain(self, expr: Any) -> Any:
         """Rewrite `expr` in the plain symbols that the generated code uses."""
         return expr.xreplace(self._plain)
+
+    def needs_unknowns(self, plain: Any) -> bool:
+        """Tell whether a plain expression holds an acceleration or a multiplier."""
+        return any(self._plain[unknown] in plain.free_symbols for unknown in self.unknowns)
 
     def named(self, expr: Any) -> Any:
         """Undo `plain`."""
@@ -124,13 +148,13 @@ class Compiled:
     @property
     def is_explicit(self) -> bool:
         """Whether the acceleration is one division, so that no linear system need be solved."""
-        return len(self.unknowns) == 1 and not self.switched
+        return len(self.unknowns) == 1 and not (self.switched or self.states)
 
     def rates(self, module: str, moving_potential: bool = False) -> Function:
         """Return the function that an integrator needs.
 
         It returns speed and acceleration if the model is explicit, and otherwise what `unpack`
-        takes apart. Then come the power supplied and the power lost. If an input changes the
+        takes apart. Then come the states' rates, the power supplied and the power lost. If an input changes the
         potential, the work against it is taken off the supply, for the audit to put back.
         """
 
@@ -149,14 +173,19 @@ class Compiled:
         constraints = [
             part for constraint in self.constraints for part in self.geometry(constraint)
         ]
-        return [*self.mass, *self.forcing, *constraints, supply, self._loss]
+        return [*self.mass, *self.forcing, *constraints, *self._state_rates, supply, self._loss]
 
     def unpack(self, numbers: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Split what `rates` returns into M, the forcing, and each constraint's `geometry`."""
         n, flat = self.n, np.asarray(numbers, dtype=float)
         shape = flat.shape[:-1]
         mass, forcing = flat[..., : n * n].reshape(*shape, n, n), flat[..., n * n : n * n + n]
-        return mass, forcing, flat[..., n * n + n : -2].reshape(*shape, self.m, n + 3)
+        rows = flat[..., n * n + n : -2 - len(self.states)]
+        return mass, forcing, rows.reshape(*shape, self.m, n + 3)
+
+    def state_rates(self, numbers: list[float]) -> list[float]:
+        """Pick the rates of the first-order states from what `rates` returns."""
+        return numbers[-2 - len(self.states) : -2]
 
     def system(self, numbers: Any, cure: float) -> tuple[np.ndarray, np.ndarray]:
         """Return the matrix and right side whose solution is the accelerations and multipliers.
@@ -216,7 +245,7 @@ class Compiled:
 
     def potential_moves(self, inputs: set[str]) -> bool:
         """Tell whether time, or one of the changing `inputs`, appears in the potential."""
-        return not self._in_potential.isdisjoint({"t", *inputs})
+        return not self._in_potential.isdisjoint({"t", *inputs, *map(name_of, self.states)})
 
     @cached_property
     def _in_potential(self) -> set[str]:
@@ -239,8 +268,8 @@ class Compiled:
 
         def make() -> tuple[Function, bool]:
             plain = self.by_name(expr)
-            needs = plain.has(*(self._plain[unknown] for unknown in self.unknowns))
-            return self.generate(plain, "numpy", needs), needs
+            needs = self.needs_unknowns(plain)
+            return self.generate(plain, "numpy", needs, cse=needs), needs
 
         found: tuple[Function, bool] = self.cached(expr, make)
         return found

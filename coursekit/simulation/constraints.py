@@ -7,13 +7,16 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from coursekit.errors import SimulationError
+from coursekit.modelling.kinematics import listed
 from coursekit.simulation.compiled import Compiled
 
 
-def listed(indices: Iterable[int]) -> str:
-    """Name some constraints, counting from 1 as the multipliers do."""
-    *most, last = (str(index + 1) for index in indices)
-    return f"constraints {', '.join(most)} and {last}" if most else f"constraint {last}"
+def _named(code: Compiled, indices: Iterable[int]) -> str:
+    """Name some constraints, counting from 1 as the multipliers do, with their joints if known."""
+    indices = list(indices)
+    numbers = f"constraint{'s' * (len(indices) > 1)} {listed([str(i + 1) for i in indices])}"
+    joints = [f'"{code.joints[i]}"' for i in indices if code.joints]
+    return f"{numbers}, of the loop through {listed(joints)}" if joints else numbers
 
 
 def dependent(jacobian: np.ndarray, usual: np.ndarray, tolerance: float = 1e-6) -> list[int]:
@@ -52,7 +55,7 @@ class Closure:
         misses = np.abs(best.fun)
         if misses.max() < 1e-9:
             return None
-        which = listed(np.flatnonzero(misses > 1e-3 * misses.max()))
+        which = _named(self._code, np.flatnonzero(misses > 1e-3 * misses.max()))
         return f"The constraints are contradictory: no position meets {which}. Check the lengths and signs."
 
     def dependence(self, q: np.ndarray) -> str | None:
@@ -65,9 +68,10 @@ class Closure:
         nearby = [self._nearest(start).x for start in self._nudges(q, 0.05)]
         elsewhere = [x for x in nearby if np.abs(x - q).max() > 1e-3] or list(self._nudges(q, 0.05))
         if all(dependent(self._constraints(x)[:, 3:], usual) for x in elsewhere):
-            return f"The constraints are redundant: among {listed(rows)}, one follows from the others. Remove it."
+            which = _named(self._code, rows)
+            return f"The constraints are redundant: among {which}, one follows from the others. Remove it."
         return (
-            f"The starting position is singular for {listed(rows)}, so the "
+            f"The starting position is singular for {_named(self._code, rows)}, so the "
             "constraint forces have no single value. Start a little away from it."
         )
 
@@ -106,6 +110,6 @@ class SingularityWatch:
         ):
             raise SimulationError(
                 f"Near t = {self._time:.4g} s the mechanism reaches a position that is singular for "
-                f"{listed(rows)}: it may jam there, or go on in more than one way. Change a "
+                f"{_named(self._code, rows)}: it may jam there, or go on in more than one way. Change a "
                 "length, or end the run sooner."
             )

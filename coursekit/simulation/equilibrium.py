@@ -28,7 +28,7 @@ def equilibria(
     values: Mapping[Any, Any] | None = None,
     between: Mapping[Any, tuple[float, float]] | None = None,
 ) -> list[dict[str, float]]:
-    """Return the positions at which the forces balance with everything at rest.
+    """Return the positions, and any first-order states, at which the forces balance with everything at rest.
 
     The search starts from many seeded points, so it may miss one of two that nearly coincide.
 
@@ -48,16 +48,17 @@ def equilibria(
     """
     require_smooth(model, "a search for equilibria")
     code, parameters = compiled(model), list(steady_values(model, values).values())
-    n, names = code.n, code.state_names[: code.n]
+    names = [*code.state_names[: code.n], *code.state_names[2 * code.n :]]
+    n = len(names)  # positions, and first-order states
     given = by_name(between, "between", "coordinate", names)
     if not all(np.shape(ends) == (2,) and ends[0] < ends[1] for ends in given.values()):
         raise ModelError('Give each range as (low, high), such as between={"theta": (0, 6.28)}.')
 
     def make() -> tuple[Any, Any, list[bool]]:
-        balance = [*code.forcing, *code.constraints]
+        balance = [*code.forcing, *map(code.plain, model.states.values()), *code.constraints]
         multipliers = [code.plain(symbol) for symbol in model.multipliers]
-        unknowns = [*(code.plain(q) for q in model.q), *multipliers]
-        for i in range(n):
+        unknowns = [*map(code.plain, [*code.q, *code.states]), *multipliers]
+        for i in range(code.n):
             balance[i] += sum(
                 m * constraint.diff(unknowns[i])
                 for m, constraint in zip(multipliers, code.constraints, strict=True)
@@ -75,8 +76,9 @@ def equilibria(
     balance, slopes, turns = code.cached("equilibria", make)
 
     def at(function: Any, x: np.ndarray) -> np.ndarray:
-        rest = np.zeros(n)
-        return np.array(function(0.0, *x[:n], *rest, *parameters, *rest, *x[n:]), dtype=float)
+        rest = np.zeros(code.n)
+        point = (0.0, *x[: code.n], *rest, *x[code.n : n], *parameters)
+        return np.array(function(*point, *rest, *x[n:]), dtype=float)
 
     def jacobian(x: np.ndarray) -> np.ndarray:
         return at(slopes, x).reshape(len(x), -1)

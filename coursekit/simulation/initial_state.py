@@ -8,6 +8,7 @@ from scipy.linalg import null_space
 from scipy.optimize import least_squares
 
 from coursekit.errors import ModelError
+from coursekit.modelling.kinematics import listed
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import time_order
 from coursekit.modelling.signals import Signal, finite_number
@@ -23,13 +24,15 @@ def initial_state(
     parameters: Sequence[float],
     guess: Mapping[str, float] | None = None,
 ) -> list[float]:
-    """Return positions then speeds. One left out is 0, or follows from the constraints."""
+    """Return positions, speeds and states. One left out is 0, or follows from the constraints."""
     code = compiled(model)
     names = code.state_names
     driven = {v.name: v.symbol for v in model.outputs if time_order(v.symbol) in (0, 1)}
     given = by_name(initial, "initial", "position or speed", [*names, *driven])
     given = {name: finite_number(f"The initial {name}", value) for name, value in given.items()}
     state = np.array([given.get(name, 0.0) for name in names])
+
+    freedoms = model.assembly.kinematics.free if model.assembly else []
 
     def potential(trial: np.ndarray) -> float:
         return float(code.energies(0.0, *trial, *parameters)[1])
@@ -48,8 +51,18 @@ def initial_state(
             )
             return np.array([*misses, *constraints], dtype=float)
 
+        # A mechanism's free coordinates start at 0, unless something else is to decide them.
+        own = [code.state_names[block[model.q.index(q)]] for q in freedoms if q in model.q]
+        is_decided = asked or any(names[i] in given and names[i] not in own for i in block)
+        held = (
+            []
+            if is_decided
+            else [name for name in own if name not in (guess or model.guess) or order]
+        )
         free = {
-            i: (guess or model.guess).get(names[i], 0.0) for i in block if names[i] not in given
+            i: (guess or model.guess).get(names[i], 0.0)
+            for i in block
+            if names[i] not in {*given, *held}
         }
         fits = _satisfy(errors, state, free, potential, ambiguous=order == 0)
         if order == 0 and code.m:
@@ -58,24 +71,40 @@ def initial_state(
                 raise ModelError(fault)
         if not fits:
             stated = ", ".join(f"{name} = {value:g}" for name, value in given.items())
+            loops = (
+                listed([f'"{name}"' for name in code.joints]) if code.joints and not order else ""
+            )
             raise ModelError(
-                f"No {['position', 'speed'][order]} of the mechanism fits its constraints with "
+                f"The loop through {loops} cannot close. "
+                * bool(loops)
+                + f"No {['position', 'speed'][order]} of the mechanism fits its constraints with "
                 f"{stated or 'these values'}. Change an initial value, or leave it out so that it "
                 "follows from the others."
             )
     point = (0.0, *state, *parameters)
+    _check_reach(model, point)
     _check_inertia(model, point)
     _check_elements(model, point)
     return list(state.tolist())
 
 
+def _check_reach(model: Model, point: tuple[Any, ...]) -> None:
+    reaches = model.assembly.kinematics.reaches if model.assembly else {}
+    for joint, reach in reaches.items():
+        if (least := np.min(compiled(model).function_for(reach)[0](*point))) <= 0:
+            raise ModelError(
+                f'The loop through "{joint}" {"cannot close" if least else "is singular"} in this '
+                "position. Change a length, or the position."
+            )
+
+
 def _check_elements(model: Model, point: tuple[float, ...]) -> None:
     code = compiled(model)
     for element in model.elements:
-        levels = {
-            name: code.function_for(level)[0](*point) for name, level in element.levels.items()
-        }
-        element.check(**levels)
+        functions = {name: code.function_for(level) for name, level in element.levels.items()}
+        # A level that follows a force is checked during the run.
+        if not any(follows_a_force for _, follows_a_force in functions.values()):
+            element.check(**{name: level(*point) for name, (level, _) in functions.items()})
 
 
 def _satisfy(
@@ -104,7 +133,9 @@ def _satisfy(
             found.append(
                 least_squares(trial, guess, xtol=1e-15, ftol=1e-15, gtol=None, max_nfev=60).x
             )
-            if not rank(found[-1])[0] and (first.any() or start > 0 or not ambiguous):
+            miss, distance, _ = rank(found[-1])
+            # Far from the guess, another way to assemble the loop may be nearer.
+            if not miss and (not ambiguous or (distance < 1 if first.any() else start > 0)):
                 break
         # Values typed to nine digits or so are as consistent as a person can make them.
         return bool(np.abs(trial(min(found, key=rank))).max() < 1e-8)
@@ -120,9 +151,8 @@ def _check_inertia(model: Model, point: tuple[float, ...]) -> None:
         return  # the usual case, without the cost of linear algebra
     if not np.isfinite(mass).all() or (jacobian is not None and not np.isfinite(jacobian).all()):
         raise ModelError("The equations have no value at the start. Start from another position.")
-    if jacobian is not None:
-        freedoms = null_space(jacobian)
-        mass = freedoms.T @ mass @ freedoms
+    freedoms = np.eye(code.n) if jacobian is None else null_space(jacobian)
+    mass = freedoms.T @ mass @ freedoms
     if not mass.size:
         return
     # An imposed equation may be written with either sign, and need not be symmetric.
@@ -132,9 +162,20 @@ def _check_inertia(model: Model, point: tuple[float, ...]) -> None:
         raise ModelError("The total inertia is negative. Check the sign of each mass and inertia.")
     if inertias.min() <= smallest:
         raise ModelError(
-            "The total inertia is zero at the start, so the acceleration has no value. "
+            f"The total inertia is zero at the start{_idle(model, freedoms @ _weakest(mass))}, "
+            "so the acceleration has no value. "
             "Give a moving body some mass or inertia."
         )
+
+
+def _weakest(mass: np.ndarray) -> np.ndarray:
+    return np.asarray(np.linalg.svd(mass)[2][-1])
+
+
+def _idle(model: Model, motion: np.ndarray) -> str:
+    """Name the coordinate that moves most in a motion which meets no inertia."""
+    q = model.coordinates[int(np.abs(motion).argmax())]
+    return f" for {f'the {q.description} ' * bool(q.description)}{q.name}"
 
 
 def poses(model: Model, values: Mapping[Any, Any] | None = None, **motion: Any) -> Run:
@@ -145,17 +186,19 @@ def poses(model: Model, values: Mapping[Any, Any] | None = None, **motion: Any) 
     """
     code = compiled(model)
     names = code.state_names
-    given = by_name(motion, "motion", "position or speed", names)
-    rows: Any = np.broadcast_arrays(
-        *(np.atleast_1d(given.get(name, 0.0)) for name in names), 0.0, 0.0
-    )
+    driven = [v.name for v in model.outputs if time_order(v.symbol) in (0, 1)]
+    given = by_name(motion, "motion", "position or speed", [*names, *driven])
+    *columns, zeros = np.broadcast_arrays(*map(np.atleast_1d, [*given.values(), 0.0]))
+    given, zeros = dict(zip(given, columns, strict=True)), zeros * 0.0
+    rows: Any = [*(given.get(name, zeros) for name in names), zeros, zeros]
     chosen = steady_values(model, values)
-    if code.m:  # the coordinates left out follow from the constraints, each pose from the last
+    if code.m or given.keys() - names:  # what is left out follows, each pose from the last
         rows, near = np.array(rows, dtype=float), dict(model.guess)
-        for column in rows.T:
-            known = {name: column[names.index(name)] for name in given}
+        for i, column in enumerate(rows.T):
+            known = {name: float(values[i]) for name, values in given.items()}
             column[:-2] = initial_state(model, known, list(chosen.values()), near)
             near = dict(zip(names, column, strict=False))
+    _check_reach(model, (0.0, *rows[:-2], *chosen.values()))
     return Run(model, np.zeros(len(rows[0])), np.array(rows, dtype=float), chosen)
 
 
@@ -164,4 +207,4 @@ def steady_values(model: Model, values: Mapping[Any, Any] | None) -> dict[str, f
     return {
         name: value.size if isinstance(value, Signal) else value(0.0) if callable(value) else value
         for name, value in model.resolve(values).items()
-    }
+    } | {rate.name: 0.0 for rate in model.input_rates}

@@ -48,7 +48,7 @@ def simulate(
         function of time. The solver restarts at a signal's jumps. It cannot know those of a
         plain function, so it looks at one at least a thousand times in the run.
     initial
-        Positions and speeds at t = 0, such as ``{"theta": 0.5, "theta_dot": 2.0}``.
+        Positions, speeds and first-order states at t = 0, such as ``{"theta": 0.5, "theta_dot": 2.0}``.
         One left out is 0, or follows from the constraints.
     rtol
         The relative error allowed in each step.
@@ -95,7 +95,7 @@ def simulate(
     stepper = switching and EventIntegrator(switching, rtol, end, max_steps)
     longest = end / 1000 if any(not isinstance(chosen[name], Signal) for name in inputs) else 0.0
     table = np.empty((len(times), width + len(code.switched)))
-    with _explained(watch):
+    with _explained(model, watch):
         for start, stop, inside in segments(chosen.values(), times):
             pieces = [v.piece(start) if isinstance(v, Signal) else v for v in chosen.values()]
             grid = np.concatenate([[start], times[inside], [stop]])
@@ -129,7 +129,7 @@ def _rates(code: Compiled, moving_potential: bool, watch: SingularityWatch | Non
 
 
 @contextmanager
-def _explained(watch: SingularityWatch | None) -> Iterator[None]:
+def _explained(model: Model, watch: SingularityWatch | None) -> Iterator[None]:
     """Turn a failure inside the equations into a message about its likely cause."""
     try:
         with np.errstate(all="ignore"):
@@ -139,6 +139,10 @@ def _explained(watch: SingularityWatch | None) -> Iterator[None]:
     except (ArithmeticError, ValueError, TypeError) as error:
         if watch:
             watch.blame()
+        if model.assembly and (loops := list(model.assembly.kinematics.reaches)):
+            advice = f'Check that the loop through "{loops[0]}" can close all the way round.'
+            cause = error if isinstance(error, SimulationError) else "The motion left the geometry."
+            raise SimulationError(f"{cause} {advice}") from error
         if isinstance(error, SimulationError):
             raise
         raise SimulationError(
@@ -220,9 +224,10 @@ def _derivative(code: Compiled, rates: Any, pieces: Sequence[Piece], cure: float
         numbers = rates(time, *motion, *values_at(time))
         if code.is_explicit:
             return numbers
+        speeds = motion[n : 2 * n]
         (unknowns,) = code.solve(numbers, cure)
-        supply = numbers[-2] + code.constraint_power(numbers, unknowns, motion[n:])
-        return [*motion[n:], *unknowns[:n], supply, numbers[-1]]
+        supply = numbers[-2] + code.constraint_power(numbers, unknowns, speeds)
+        return [*speeds, *unknowns[:n], *code.state_rates(numbers), supply, numbers[-1]]
 
     return general
 

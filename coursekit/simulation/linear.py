@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.linalg import block_diag
 
 from coursekit.errors import CoursekitError, ModelError, unknown_name
 from coursekit.modelling.model import Model
@@ -54,7 +55,8 @@ class Linear:
     A, B, C, D
         NumPy arrays, or SymPy matrices if asked for.
     states, inputs, outputs
-        Their names. The states are the independent positions, then their speeds.
+        Their names. The states are the independent positions, their speeds, and then any
+        first-order states. Where an input u moves a damper, each speed is less a multiple of u.
     """
 
     A: Any
@@ -92,10 +94,11 @@ class Linear:
 
     def modes(self) -> list[Mode]:
         """Return the natural motions, slowest first."""
-        (poles, vectors), count, found = self._eigen(), len(self.states) // 2, []
+        (poles, vectors), found = self._eigen(), []
+        count = sum(f"{name}_dot" in self.states for name in self.states)
         for pole, vector in zip(poles, vectors[:count].T, strict=True):
             if pole.imag >= 0:
-                shape = vector / vector[np.abs(vector).round(12).argmax()]
+                shape = vector / (vector[np.abs(vector).round(12).argmax()] or 1)
                 found.append(
                     Mode(complex(pole), dict(zip(self.states, map(complex, shape), strict=False)))
                 )
@@ -205,82 +208,97 @@ def linearise(
     )
     outputs = _names(outputs or code.state_names[: code.n], "quantity", list(model.variables))
 
+    moved = [rate for rate in model.input_rates if rate.input in inputs]
+    pushed = [*inputs, *(rate.name for rate in moved)]
+
     def make() -> tuple[sp.Matrix, Any]:
-        constraints = sum(
-            code.plain(m) * constraint
-            for m, constraint in zip(model.multipliers, code.constraints, strict=True)
-        )
+        pairs = zip(model.multipliers, code.constraints, strict=True)
+        reactions = sum(code.plain(m) * constraint for m, constraint in pairs)
         balance = [
-            r - sp.diff(constraints, code.plain(q))
+            r - sp.diff(reactions, code.plain(q))
             for r, q in zip(code.residuals, model.q, strict=True)
         ]
-        rows = [
-            *balance,
-            *code.constraints,
-            *(code.by_name(model.variable(n).symbol) for n in outputs),
-        ]
+        rates = [code.plain(rate) for rate in model.states.values()]
+        seen = [code.by_name(model.variable(name).symbol) for name in outputs]
         columns = [
             *code.q,
             *code.speeds,
-            *(model.variable(n).symbol for n in inputs),
+            *code.states,
+            *(model.variable(n).symbol for n in pushed),
             *code.unknowns,
         ]
-        slopes = sp.Matrix(rows).jacobian([code.plain(column) for column in columns])
-        return slopes, code.generate([*slopes, *balance], "numpy", with_unknowns=True)
+        rows = sp.Matrix([*balance, *code.constraints, *rates, *seen])
+        slopes = rows.jacobian([code.plain(column) for column in columns])
+        return slopes, code.generate([*slopes, *balance, *rates], "numpy", with_unknowns=True)
 
-    slopes, function = code.cached(("linear", *inputs, None, *outputs), make)
+    slopes, function = code.cached(("linear", *pushed, None, *outputs), make)
     if symbolic:
-        return _symbolic(model, slopes, at, values, inputs, outputs)
-    parameters = list(steady_values(model, values).values())
-    point = [0.0, *initial_state(model, at, parameters), *parameters]
-    n, m, k = code.n, code.m, len(inputs)
+        table, states = _symbolic(model, slopes, at, values), code.state_names
+    else:
+        table, states = _numeric(model, slopes.shape, function, at, values, pushed)
+    size = len(states)
+    # With ż = Az + Bu + Eu̇, the state z − Eu obeys an equation with no u̇ in it.
+    for column, rate in enumerate(moved, start=size + len(inputs)):
+        if any(entry != 0 if symbolic else abs(entry) > 1e-12 for entry in table[size:, column]):
+            raise ModelError(
+                f"An output holds the speed of {rate.input}. Ask for a position or a speed."
+            )
+        table[:, size + inputs.index(rate.input)] += table[:, :size] @ table[:size, column]
+    a, b, c, d = (
+        table[rows, columns]
+        for rows in (slice(size), slice(size, None))
+        for columns in (slice(size), slice(size, size + len(inputs)))
+    )
+    return Linear(a, b, c, d, states, inputs, outputs)
+
+
+def _numeric(
+    model: Model, shape: tuple[int, int], function: Any, at: Any, values: Any, inputs: list[str]
+) -> tuple[np.ndarray, list[str]]:
+    """Return the table [[A, B], [C, D]] at an equilibrium, and the names of its states."""
+    code, steady = compiled(model), steady_values(model, values)
+    state = initial_state(model, at, list(steady.values()))
+    n, m, extra = code.n, code.m, len(code.states)
+    width = len(state) + len(inputs)
 
     def evaluate(multipliers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        numbers = np.array(function(*point, *np.zeros(n), *multipliers), dtype=float)
-        return numbers[:-n].reshape(slopes.shape), numbers[-n:]
+        numbers = function(0.0, *state, *steady.values(), *np.zeros(n), *multipliers)
+        return np.reshape(np.array(numbers[: -n - extra], float), shape), np.array(
+            numbers[-n - extra :], float
+        )
 
     matrix, imbalance = evaluate(np.zeros(m))
     jacobian = matrix[n : n + m, :n]
     if m:
-        matrix, imbalance = evaluate(np.linalg.lstsq(jacobian.T, imbalance)[0])
+        matrix, imbalance = evaluate(np.linalg.lstsq(jacobian.T, imbalance[:n])[0])
     # The rest point may be typed to a few digits, so compare with what a small shift would do.
-    sizes = np.abs(
-        [
-            *np.maximum(np.abs(point[1 : 2 * n + 1]), 0.1),
-            *(steady_values(model, values)[i] for i in inputs),
-        ]
-    )
-    allowed = 1e-3 * np.abs(matrix[:n, : 2 * n + k]) @ sizes + 1e-12
-    if (np.abs(imbalance) > allowed).any() or (m and any(point[n + 1 : 2 * n + 1])):
+    sizes = np.abs([*np.maximum(np.abs(state), 0.1), *(steady[name] for name in inputs)])
+    balances = [*range(n), *range(n + m, n + m + extra)]
+    allowed = 1e-3 * np.abs(matrix[balances, :width]) @ sizes + 1e-12
+    if (np.abs(imbalance) > allowed).any() or (m and any(state[n : 2 * n])):
         worst = int(np.argmax(np.abs(imbalance) - allowed))
+        fault = (
+            f"the forces on {code.state_names[worst]} are out of balance by {-imbalance[worst]:.3g}"
+            if worst < n
+            else f"{code.state_names[n + worst]} changes by {imbalance[worst]:.3g} a second"
+        )
         raise ModelError(
-            f"This is not an equilibrium: the forces on {code.state_names[worst]} are out of balance by "
-            f"{-imbalance[worst]:.3g}. Find one with ck.equilibria, or change an input to hold it there."
+            f"This is not an equilibrium: {fault}. Find one with ck.equilibria, or change an "
+            "input to hold it there."
         )
 
     kept = _independent(jacobian)
     basis = np.eye(n)[:, kept]
-    others = [i for i in range(n) if i not in kept]
-    if others:
+    if others := [i for i in range(n) if i not in kept]:
         basis[others] = -np.linalg.solve(jacobian[:, others], jacobian[:, kept])
-
-    def reduced(rows: np.ndarray) -> np.ndarray:
-        return np.hstack(
-            [rows[:, :n] @ basis, rows[:, n : 2 * n] @ basis, rows[:, 2 * n : 2 * n + k]]
-        )
-
-    system = np.vstack([matrix[:n, 2 * n + k :], np.c_[jacobian, np.zeros((m, m))]])
-    unknowns = -np.linalg.solve(
-        system, np.vstack([reduced(matrix[:n]), np.zeros((m, 2 * len(kept) + k))])
-    )
-    top = np.eye(len(kept), 2 * len(kept) + k, len(kept))
-    motion = np.vstack([top, unknowns[kept]]) + 0.0
-    seen = reduced(matrix[n + m :]) + matrix[n + m :, 2 * n + k :] @ unknowns
-    states = [code.state_names[i + shift] for shift in (0, n) for i in kept]
-    size = len(states)
-    return Linear(
-        motion[:, :size], motion[:, size:], seen[:, :size], seen[:, size:], states, inputs, outputs
-    )
+    reduced = matrix[:, :width] @ block_diag(basis, basis, np.eye(width - 2 * n))
+    reduced[n : n + m] = 0
+    system = np.vstack([matrix[:n, width:], np.c_[jacobian, np.zeros((m, m))]])
+    unknowns = -np.linalg.solve(system, reduced[: n + m])
+    speeds = np.eye(len(kept), reduced.shape[1], len(kept))
+    rest = reduced[n + m :] + matrix[n + m :, width:] @ unknowns
+    names = [code.state_names[i + shift] for shift in (0, n) for i in kept]
+    return np.vstack([speeds, unknowns[kept], rest]) + 0.0, [*names, *code.state_names[2 * n :]]
 
 
 def _names(given: Any, kind: str, known: list[str]) -> list[str]:
@@ -289,12 +307,25 @@ def _names(given: Any, kind: str, known: list[str]) -> list[str]:
 
 
 def _applied_forces(model: Model) -> list[str]:
-    pushes = {leaf for force in model.forces.values() for leaf in leaves(sp.sympify(force))}
-    others = leaves(model.kinetic) | leaves(model.potential) | leaves(model.dissipation)
+    code, others = compiled(model), sp.Tuple(model.kinetic, model.potential, model.dissipation)
+    pushes = sp.Tuple(*model.forces.values(), *model.states.values())
+
+    def is_input(symbol: sp.Symbol) -> bool:
+        if not (model.assembly or model.states):
+            return True
+        # A factor on a speed or a state, such as a motor's constant, is none.
+        slopes = sp.Tuple(*(push.diff(symbol) for push in pushes))
+        return not slopes.has(symbol, *code.speeds, *code.states)
+
+    found = leaves(pushes) - leaves(others)
+    geometry = model.assembly.geometry if model.assembly else ()
     return [
         p.name
         for p in model.parameters
-        if p.symbol in pushes - others and not p.symbol.is_nonnegative
+        if p.symbol in found
+        and p.name not in geometry
+        and not p.symbol.is_nonnegative
+        and is_input(p.symbol)
     ]
 
 
@@ -311,14 +342,22 @@ def _independent(jacobian: np.ndarray) -> list[int]:
     return [column for column in range(jacobian.shape[1]) if column not in tied]
 
 
-def _symbolic(
-    model: Model, slopes: sp.Matrix, at: Any, values: Any, inputs: list[str], outputs: list[str]
-) -> Linear:
+def _symbolic(model: Model, slopes: sp.Matrix, at: Any, values: Any) -> sp.Matrix:
+    """Return the table [[A, B], [C, D]] in symbols."""
     code = compiled(model)
-    n, width = code.n, 2 * code.n + len(inputs)
+    n, width = code.n, slopes.cols - code.n
     given = by_name(at, "at", "position or speed", code.state_names)
     given |= by_name(values, "values", "parameter", [p.name for p in model.parameters])
-    rest = dict.fromkeys([*code.q, *code.speeds, *code.unknowns], 0)
+    rest = dict.fromkeys(
+        [
+            *code.q,
+            *code.speeds,
+            *code.states,
+            *code.unknowns,
+            *(r.symbol for r in model.input_rates),
+        ],
+        0,
+    )
     settings = {
         leaf: given.get(name_of(leaf), rest.get(leaf, leaf))
         for leaf in [*code.arguments, *code.unknowns]
@@ -327,19 +366,6 @@ def _symbolic(
         {code.plain(leaf): sp.sympify(value, strict=True) for leaf, value in settings.items()}
     )
     accelerations = -matrix[:n, width:].LUsolve(matrix[:n, :width])
-    motion = (
-        sp.Matrix(n, width, lambda i, j: int(j == i + n))
-        .col_join(accelerations)
-        .applyfunc(sp.factor)
-    )
-    seen = (matrix[n:, :width] + matrix[n:, width:] * accelerations).applyfunc(sp.factor)
-    size = 2 * n
-    return Linear(
-        motion[:, :size],
-        motion[:, size:],
-        seen[:, :size],
-        seen[:, size:],
-        code.state_names,
-        inputs,
-        outputs,
-    )
+    speeds = sp.Matrix(n, width, lambda i, j: int(j == i + n))
+    rest = matrix[n:, :width] + matrix[n:, width:] * accelerations
+    return sp.Matrix.vstack(speeds, accelerations, rest).applyfunc(sp.factor)

@@ -85,6 +85,7 @@ def sweep(
     fixed = by_name(values, "values", "parameter", parameters)
     start = by_name(initial, "initial", "position or speed", list(model.variables))
     swept = [p for p in model.parameters if p.name in axes]
+    varied = [*swept, *(rate for rate in model.input_rates if rate.input in axes)]
     common = model.resolve(fixed | {p.name: axes[p.name][0] for p in swept})
     affected = [each for each in model.requirements if not axes.keys().isdisjoint(each.names)]
     cases = []
@@ -93,7 +94,7 @@ def sweep(
         chosen = model.checked(common | {p.name: case.pop(p.name) for p in swept}, swept, affected)
         cases.append((chosen, start | case))
 
-    paths = np.empty((2 * code.n + 2 + len(code.switched), len(cases), len(times)))
+    paths = np.empty((len(states) + 2 + len(code.switched), len(cases), len(times)))
     inputs: list[Any] = []
     with tqdm(
         total=len(cases), unit="run", delay=3, leave=False, disable=stills_only()
@@ -113,8 +114,8 @@ def sweep(
                 progress.update()
     stacked = paths.reshape(-1, *shape, len(times))
     columns = {name: v(times) if isinstance(v, Signal) else v for name, v in inputs[0].items()}
-    columns |= {p.name: _column([row[p.name] for row in inputs], times, shape) for p in swept}
-    result = Sweep(model, times, stacked[: 2 * code.n + 2], columns, stacked[2 * code.n + 2 :])
+    columns |= {p.name: _column([row[p.name] for row in inputs], times, shape) for p in varied}
+    result = Sweep(model, times, stacked[: len(states) + 2], columns, stacked[len(states) + 2 :])
     result.over = {
         name: np.array([v.size if isinstance(v, Signal) else v for v in listed], dtype=float)
         for name, listed in axes.items()
@@ -177,6 +178,7 @@ def _together(
         not (code.is_explicit and stepped)
         or signed
         or model.elements
+        or model.input_rates
         or not cases[0][1].keys() <= set(names)
     ):
         return None

@@ -16,6 +16,7 @@ import sympy as sp
 
 from coursekit.errors import ModelError, SimulationError
 from coursekit.modelling.elements import Backlash, Element, Friction, Impact
+from coursekit.modelling.kinematics import listed
 from coursekit.modelling.model import Model
 from coursekit.simulation.compiled import compiled
 from coursekit.simulation.run import Event
@@ -92,14 +93,37 @@ class Switching:
         self._is_friction = [isinstance(element, Friction) for element in self.elements]
         self._is_impact = [isinstance(element, Impact) for element in self.elements]
 
-        def make() -> Any:
-            rows = [
-                [*code.geometry(code.plain(e.on)), *(code.plain(sp.sympify(x)) for x in _levels(e))]
-                for e in self.elements
-            ]
-            return code.generate([entry for row in rows for entry in row], "math", cse=True)
+        self._geometry, self._levels, self._following = code.cached("elements", self._generate)
 
-        self._geometry = code.cached("elements", make)
+    def _generate(self) -> tuple[Any, Any, list[tuple[int, int]]]:
+        """Return a function for the rows, and one for the levels that follow a force, with their places."""
+        code = self.code
+        rows = [
+            [*code.geometry(code.plain(e.on)), *(code.plain(sp.sympify(x)) for x in _levels(e))]
+            for e in self.elements
+        ]
+        forces = set(map(code.plain, [*code.unknowns, *code.switched]))
+        places = [
+            (i, k)
+            for i, row in enumerate(rows)
+            for k in (-3, -2, -1)
+            if row[k].free_symbols & forces
+        ]
+        levels = code.generate(
+            [rows[i][k] for i, k in places], "math", with_unknowns=True, cse=True
+        )
+        for i, k in places:
+            if not self._is_friction[i]:
+                raise ModelError(
+                    f'A level of "{self.elements[i].name}" depends on an acceleration or a force. '
+                    "Only those of dry friction may."
+                )
+            rows[i][k] = sp.S.Zero
+        return (
+            code.generate([entry for row in rows for entry in row], "math", cse=True),
+            levels,
+            places,
+        )
 
     def _is_held(self, i: int) -> bool:
         return (
@@ -115,7 +139,33 @@ class Switching:
         numbers, flat = self._rates(*point), self._geometry(*point)
         rows = [flat[i : i + n + 6] for i in range(0, len(flat), n + 6)]
         slopes = [row[3:-3] for row in rows]
-        unknowns, *responses = code.solve(numbers, self._cure, slopes)
+        unloaded, *responses = code.solve(numbers, self._cure, slopes)
+        if self._following:
+            self._settle_levels(point, rows, lambda: self._forces(rows, unloaded, responses))
+        unknowns, forces, guards, laws = self._forces(rows, unloaded, responses)
+        speeds, supply, loss = state[n : 2 * n], numbers[-2], numbers[-1]
+        for force, (_, elastic, _), row, slope in zip(forces, laws, rows, slopes, strict=True):
+            if not (force or elastic):
+                continue
+            supply += force * (_dot(slope, speeds) - row[1])
+            loss -= (force - elastic) * row[1]
+        if code.m:
+            supply += code.constraint_power(numbers, unknowns, speeds)
+        escapes = [_dot(slope, unknowns) + row[2] for slope, row in zip(slopes, rows, strict=True)]
+        return Balance(
+            [*speeds, *unknowns[:n], *code.state_rates(numbers), supply, loss],
+            forces,
+            guards,
+            rows,
+            responses,
+            escapes,
+        )
+
+    def _forces(
+        self, rows: list[Row], unknowns: list[float], responses: list[list[float]]
+    ) -> tuple[list[float], list[float], list[float], list[tuple[float, float, float]]]:
+        """Return the `unknowns` once the elements act, and each element's force, guard and law."""
+        slopes = [row[3:-3] for row in rows]
         laws = [self._law(i, row) for i, row in enumerate(rows)]
         forces, guards = [law[0] for law in laws], [law[2] for law in laws]
 
@@ -149,18 +199,37 @@ class Switching:
                 else:  # a constraint alone decides this motion
                     guards[i] = self.tiny - abs(rows[i][1])
             unknowns = push(held)
+        return unknowns, forces, guards, laws
 
-        speeds, supply, loss = state[n:-2], numbers[-2], numbers[-1]
-        for force, (_, elastic, _), row, slope in zip(forces, laws, rows, slopes, strict=True):
-            if not (force or elastic):
-                continue
-            supply += force * (_dot(slope, speeds) - row[1])
-            loss -= (force - elastic) * row[1]
-        if code.m:
-            supply += code.constraint_power(numbers, unknowns, speeds)
-        escapes = [_dot(slope, unknowns) + row[2] for slope, row in zip(slopes, rows, strict=True)]
-        return Balance(
-            [*speeds, *unknowns[:n], supply, loss], forces, guards, rows, responses, escapes
+    def _settle_levels(
+        self, point: list[float], rows: list[Row], respond: Callable[[], Any]
+    ) -> None:
+        """Put into `rows` the levels, such as μ|N|, that the forces which they cause give back."""
+
+        def excess(trial: np.ndarray) -> np.ndarray:
+            for (i, k), level in zip(self._following, trial.tolist(), strict=True):
+                rows[i][k] = level
+            unknowns, forces, *_ = respond()
+            return np.asarray(self._levels(*point, *forces, *unknowns) - trial)
+
+        # Newton's method, which is exact on each side of a kink.
+        levels = excess(np.zeros(len(self._following)))
+        for _ in range(30):
+            miss, size = excess(levels), np.abs(levels).max()
+            if np.abs(miss).max() <= 1e-12 * size:
+                return
+            nudges = 1e-6 * (size or 1) * np.eye(len(levels))
+            slopes = (
+                np.transpose([excess(levels + nudge) - miss for nudge in nudges]) / nudges[0, 0]
+            )
+            if np.linalg.det(-slopes) <= 1e-9:  # more friction asks for yet more
+                break
+            levels = levels - np.linalg.solve(slopes, miss)
+        names = listed([f'"{self.elements[i].name}"' for i, _ in self._following])
+        raise SimulationError(
+            f"At t = {point[0]:.4g} s, {names} has no solution: the friction raises the normal force "
+            "faster than it can itself rise. A real joint jams or judders there (Painlevé's "
+            "paradox). Lower the coefficient of friction, or change the geometry."
         )
 
     def _law(self, i: int, row: Row) -> tuple[float, float, float]:
@@ -260,13 +329,13 @@ class Switching:
         ]
         for k, (i, impulse) in enumerate(zip(which, impulses, strict=True)):
             state[-2] += impulse * (
-                _dot(slopes[k], state[n:-2]) - speeds[k]
+                _dot(slopes[k], state[n : 2 * n]) - speeds[k]
             )  # a moving wall's work
             state[-1] -= impulse * (speeds[k] + _dot(coupling[k], impulses) / 2)
             if self.code.m:
                 point = [time, *state[:-2], *self.values_at(time)]
                 state[-2] += impulse * self.code.constraint_power(
-                    self._rates(*point), now.responses[i], state[n:-2]
+                    self._rates(*point), now.responses[i], state[n : 2 * n]
                 )
         for i, impulse in zip(which, impulses, strict=True):
             for j in range(n):

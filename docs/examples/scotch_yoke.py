@@ -1,34 +1,19 @@
 """A Scotch yoke: a crank whose pin slides in a slot, so that x = r cos θ exactly."""
 
-from typing import Any
-
-import numpy as np
 import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
-from coursekit import drawing as d
 from coursekit.checking import EquationQuestion, NumberQuestion
 
 theta, x = dynamicsymbols("theta x")
 J, m, r, b = sp.symbols("J m r b", positive=True)
-tau, F = sp.symbols("tau F", real=True)
+tau = sp.Symbol("tau", real=True)
 
 
-def picture(v: Any) -> d.Scene:
-    """Draw it. `v` has each quantity by name, as an array over time where it moves."""
-    pin, reach = (v.x, v.r * np.sin(v.theta)), 1.25 * v.r
-    scene = d.Scene(unit=v.r, description="A crank's pin slides in the upright slot of a yoke.")
-    scene.body("crank", (0, 0), d.disc((0, 0), reach, v.theta), radius=1.15 * reach)
-    bar = d.block((v.x + 1.7 * v.r, 0), 3 * v.r, 0.3 * v.r)
-    scene.body("yoke", (v.x, 0), bar, d.block((v.x, 0), 0.4 * v.r, 2 * reach))
-    scene.add(d.line((v.x, -v.r), (v.x, v.r), width=3), d.pin(pin, 0.12 * v.r))
-    scene.note(d.angle_mark((0, 0), 0.4 * v.r, 0, v.theta, r"$\theta$"))
-    scene.note(d.dimension((0, -1.2 * reach), (v.x, -1.2 * reach), "$x$"))
-    return scene
-
-
-on_crank = [ck.Drive(tau), ck.Damper(b), ck.Contact(F, (-1, 0), at=(x, r * sp.sin(theta)))]
+ground = ck.Ground(points={"O": (0, 0), "G": (2 * r, 0)})
+crank = ck.Body("crank", inertia=J, points={"O": (0, 0), "S": (r, 0)}, angle=theta)
+bar = ck.Body("yoke", mass=m, points={"S": (-2 * r, 0), "G": (0, 0)})
 yoke = ck.Mechanism(
     "Scotch yoke",
     parameters=[
@@ -38,14 +23,15 @@ yoke = ck.Mechanism(
         ck.Parameter(b, "N m s/rad", "shaft damping", 5e-3, (1e-3, 2e-2)),
         ck.Parameter(tau, "N m", "motor torque", 0.05, (0.0, 0.2)),
     ],
-    bodies=[
-        ck.Rotor("crank", ck.Variable(theta, "rad", "crank angle"), J, on_crank),
-        ck.Slider("yoke", ck.Variable(x, "m", "yoke position"), m, [ck.Contact(F, (1, 0))]),
+    bodies=[crank, bar],
+    joints=[
+        ck.Pin("O", ground, crank),
+        ck.Slot("S", bar, crank, along=(0, 1)),
+        ck.Guide("G", ground, bar, travel=x),
     ],
-    follows={x: r * sp.cos(theta)},
-    contacts=[ck.Variable(F, "N", "pin force")],
+    loads=[ck.Torque(crank, tau), ck.Damper(b, along=theta)],
+    free=[theta],
     trial=ck.Trial(t_end=3.0, initial={"theta": 0.8}),
-    picture=picture,
 )
 
 omega = ck.Parameter(sp.Symbol("omega"), "rad/s", "crank speed", 60.0)

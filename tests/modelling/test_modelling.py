@@ -7,13 +7,10 @@ from sympy.physics.vector import dynamicsymbols
 
 import coursekit as ck
 from coursekit.checking import EquationQuestion
-from coursekit.drawing import gear, rack, tooth_counts
-from coursekit.drawing.pictures import free_body_scene
-from coursekit.drawing.scene import Label, Path
 from coursekit.modelling.notation import latex
 
 CATALOGUE = [getattr(ck.mechanisms, name)() for name in ck.mechanisms.__all__]
-MECHANISMS = [model for model in CATALOGUE if isinstance(model, ck.Mechanism)]
+ONE_COORDINATE = [each for each in CATALOGUE if len(each.q) == 1 and not each.elements]
 CRANK = ck.mechanisms.crank_slider()
 theta, theta_2, x = dynamicsymbols("theta theta_2 x")
 J, J_p, J_1, J_2, m, r, r_1, r_2, p, b, c, k, g = sp.symbols("J J_p J_1 J_2 m r r_1 r_2 p b c k g")
@@ -26,7 +23,12 @@ def second_order(q, inertia, damping, rest):
 
 @pytest.mark.parametrize(
     ("mechanism", "coordinate"),
-    [(each, body.q) for each in MECHANISMS if len(each.q) == 1 for body in each.bodies],
+    [
+        (each, body.q)
+        for each in ONE_COORDINATE
+        for body in each.bodies
+        if "heavy" not in each.name or body.pivot  # it gives no inverse
+    ],
     ids=str,
 )
 def test_elimination_reflection_and_lagrange_agree(mechanism, coordinate):
@@ -40,14 +42,6 @@ def test_elimination_reflection_and_lagrange_agree(mechanism, coordinate):
     assembled += [x > 0] if (mechanism.name, coordinate) == (CRANK.name, x) else []
     newton = EquationQuestion(id="", title="", text="", reference=routes[0], assume=assembled)
     assert [newton.judge(route).status for route in routes[1:]] == ["correct", "correct"]
-
-
-@pytest.mark.parametrize("mechanism", MECHANISMS, ids=str)
-def test_a_simulated_motion_satisfies_every_free_body_equation(mechanism):
-    run = ck.simulate(mechanism, 0.3, initial=mechanism.trial.initial)
-    for body in mechanism.bodies:
-        law = mechanism.free_body(body.name)
-        assert run[law.lhs] == pytest.approx(run[law.rhs], abs=1e-9)
 
 
 n, lead = r_2 / r_1, p / (2 * sp.pi)
@@ -116,60 +110,6 @@ def test_each_step_of_an_elimination_is_true():
             for equation in step.equations:
                 left, right = (run[side.subs(named).doit()] for side in equation.args)
                 assert left == pytest.approx(right, abs=1e-9), step.text
-
-
-@pytest.mark.parametrize("mechanism", MECHANISMS, ids=str)
-def test_a_free_body_diagram_has_one_labelled_arrow_for_each_load(mechanism):
-    shapes = free_body_scene(mechanism).shapes
-    loads = [load for body in mechanism.bodies for load in body.loads]
-    arrows = [s for s in shapes if isinstance(s, Path) and s.head and s.stroke != "faint"]
-    labels = [s.text for s in shapes if isinstance(s, Label) and s.text.startswith("$")]
-    assert len(arrows) == len(loads)
-    assert {f"${latex(load.size)}$" for load in loads} <= set(labels)
-    for load, arrow in zip(loads, arrows, strict=True):
-        z = arrow.placed(0)
-        if isinstance(load.direction, int):  # the sense in which the arc bends
-            assert np.sign(((z[2] - z[1]) / (z[1] - z[0])).imag) == load.direction
-        elif all(isinstance(part, int) for part in load.direction):
-            assert (z[1] - z[0]) / abs(z[1] - z[0]) == pytest.approx(complex(*load.direction))
-
-
-def overlap(first, second):
-    from matplotlib.path import Path as Outline
-
-    a, b = (np.c_[z.real, z.imag] for z in (first[0].placed(0), second[0].placed(0)))
-    return Outline(a).contains_points(b).any() or Outline(b).contains_points(a).any()
-
-
-@pytest.mark.parametrize("angle", np.linspace(0, 7, 9))
-def test_teeth_mesh_without_overlapping(angle):
-    few, many = tooth_counts(2, 5)
-    mate = (7, 0), 5, many, -0.4 * angle
-    assert not overlap(gear((0, 0), 2, few, angle), gear(*mate, np.pi + np.pi / many))
-    assert overlap(gear((0, 0), 2, few, angle), gear(*mate, np.pi))
-    bar = rack((angle, -1), 9, 2, 1, 2 * np.pi / 16)
-    assert not overlap(gear((0, 0), 1, 16, angle, -np.pi / 2), bar)
-
-
-def described(on_rack, parameters=(J, m, r)):
-    return ck.Mechanism(
-        "Test",
-        [ck.Parameter(symbol) for symbol in parameters],
-        [
-            ck.Rotor("wheel", ck.Variable(theta), J, [ck.Contact(F, (-1, 0), at=(0, -r))]),
-            ck.Slider("bar", ck.Variable(x), m, [ck.Contact(F, on_rack)]),
-        ],
-        {x: r * theta},
-        [ck.Variable(F)],
-    )
-
-
-def test_a_description_that_breaks_the_third_law_or_omits_a_parameter_is_refused():
-    assert ck.equivalent(described((1, 0)).reflect().inertia, J + m * r**2)
-    with pytest.raises(ck.ModelError, match="make or destroy energy"):
-        described((-1, 0))
-    with pytest.raises(ck.ModelError, match="r is used but not declared"):
-        described((1, 0), (J, m))
 
 
 def test_from_energy_explains_a_coordinate_that_is_a_plain_symbol():

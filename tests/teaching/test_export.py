@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import machines
 import numpy as np
 import pytest
 import sympy as sp
@@ -40,6 +41,11 @@ def last_row(request, tmp_path, program):
 def test_the_crank_slider_meets_its_reference_value(last_row):
     row = last_row(ck.mechanisms.crank_slider(), 0.5, None, {"theta": 0.5})
     assert row == pytest.approx([0.5, 7.64525366849, 21.1265281911], abs=1e-6)
+
+
+def test_a_motors_current_is_exported_too(last_row):
+    row = last_row(machines.dc_motor(), 12.0)
+    assert row[2:] == pytest.approx([0.0999001, 0.999001], abs=1e-6)
 
 
 def test_coupled_coordinates_awkward_names_and_every_signal(last_row):

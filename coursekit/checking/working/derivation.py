@@ -125,7 +125,8 @@ class Derivation:
         if is_law and isinstance(question, EquationQuestion):
             lines = [left - right, *(a - b for sides in self._history for a, b in pairwise(sides))]
             theirs, *truths = (line.xreplace(physics.drawings[0]) for line in lines)
-            truths += [b.equation().lhs - b.equation().rhs for b in (model.bodies if model else ())]
+            bodies = model.assembly.bodies if model else ()
+            truths += [law.residual for body in bodies for law in body.governing]
             truths += question.residuals
             truth = min(reversed(truths), key=lambda each: len(leaves(each) ^ leaves(theirs)))
         else:

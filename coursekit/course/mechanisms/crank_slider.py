@@ -8,10 +8,12 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Contact, Damper, Drive, Rotor, Slider, Spring
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide, Pin, Rod
+from coursekit.modelling.loads import Damper, Spring, Torque
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
-from coursekit.modelling.quantities import Parameter, Requirement, Variable
+from coursekit.modelling.quantities import Parameter, Requirement
 from coursekit.modelling.signals import step
 
 
@@ -42,32 +44,19 @@ def crank_slider(free_length: float | None = None) -> Mechanism:
     ]
     if free_length is not None:
         parameters.append(Parameter(x_0, "m", "free length", free_length, (0.0, 0.16)))
-    pin = (r * sp.cos(theta), r * sp.sin(theta))
-    along_rod = (sp.cos(phi), -sp.sin(phi))
+    ground, slider = Ground(), Body("slider", m)
+    crank = Body("crank", inertia=J_c, points={"O": (0, 0), "A": (r, 0)}, angle=theta)
+    spring = Spring(k, rest=0 if free_length is None else x_0, along=x)
     return Mechanism(
         "Crank-slider",
         parameters,
-        bodies=[
-            Rotor(
-                "crank",
-                Variable(theta, "rad", "crank angle"),
-                J_c,
-                [Drive(tau), Damper(b), Contact(F, (-along_rod[0], -along_rod[1]), at=pin)],
-            ),
-            Slider(
-                "slider",
-                Variable(x, "m", "slider position"),
-                m,
-                [
-                    Contact(F, along_rod),
-                    Spring(k, rest=0 if free_length is None else x_0),
-                    Damper(c),
-                ],
-            ),
+        bodies=[crank, slider],
+        joints=[
+            Pin("O", ground, crank),
+            Guide("G", ground, slider, travel=x),
+            Rod("rod", crank["A"], slider, l, angle=-phi, force=F),
         ],
-        follows={x: r * sp.cos(theta) + sp.sqrt(l**2 - r**2 * sp.sin(theta) ** 2)},
-        contacts=[Variable(F, "N", "rod compression")],
-        angles={Variable(phi, "rad", "rod angle"): sp.asin(r * sp.sin(theta) / l)},
+        loads=[Torque(crank, tau), Damper(b, along=theta), spring, Damper(c, along=x)],
         # x fixes θ only within half a turn; this is the half with 0 < θ < π.
         inverse={theta: sp.acos((x**2 + r**2 - l**2) / (2 * r * x))},
         requirements=[

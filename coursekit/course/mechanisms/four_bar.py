@@ -8,13 +8,16 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.model import Model, Trial
-from coursekit.modelling.notation import t
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Pin
+from coursekit.modelling.loads import Damper, Gravity, Torque
+from coursekit.modelling.mechanism import Mechanism
+from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
 
 
 @cache
-def four_bar() -> Model:
+def four_bar() -> Mechanism:
     """Return a crank-rocker of three uniform bars, each angle anticlockwise from the horizontal.
 
     The two constraints say that the coupler's end meets the rocker's, in x and in y. So λ₁ and
@@ -25,20 +28,16 @@ def four_bar() -> Model:
     masses = sp.symbols("m_1:4", nonnegative=True)
     b, g = sp.symbols("b g", nonnegative=True)
     tau, F = sp.symbols("tau F", real=True)
-    bars = [l * sp.Matrix([sp.cos(a), sp.sin(a)]) for l, a in zip(lengths, angles, strict=True)]
-    heights = [bars[0][1] / 2, bars[0][1] + bars[1][1] / 2, bars[2][1] / 2]
-    speeds = [l * a.diff(t) for l, a in zip(lengths, angles, strict=True)]
-    about_ends = sum(m * speed**2 / 6 for m, speed in zip(masses, speeds, strict=True))
-    carried = masses[1] * speeds[0] * (speeds[0] + speeds[1] * sp.cos(angles[0] - angles[1])) / 2
     names = ("crank", "coupler", "rocker")
-    lambda_1, lambda_2 = sp.symbols("lambda_1 lambda_2", real=True)
-    return Model.from_energy(
-        [Variable(a, "rad", f"{name} angle") for a, name in zip(angles, names, strict=True)],
-        kinetic=about_ends + carried,
-        potential=sum(m * g * height for m, height in zip(masses, heights, strict=True)),
-        dissipation=b * angles[0].diff(t) ** 2 / 2,
-        forces={angles[0]: tau},
-        constraints=list(bars[0] + bars[1] - bars[2] - sp.Matrix([l_0, 0])),
+    crank, coupler, rocker = (
+        Body(name, m, m * l**2 / 12, {ends[0]: (0, 0), ends[1]: (l, 0)}, (l / 2, 0), angle)
+        for name, m, l, ends, angle in zip(
+            names, masses, lengths, ("OA", "AB", "PB"), angles, strict=True
+        )
+    )
+    ground = Ground({"O": (0, 0), "P": (l_0, 0)})
+    return Mechanism(
+        "Four-bar linkage",
         parameters=[
             Parameter(l_0, "m", "base length", 0.4, (0.3, 0.48)),
             Parameter(lengths[0], "m", "crank length", 0.1, (0.05, 0.18)),
@@ -52,8 +51,17 @@ def four_bar() -> Model:
             Parameter(g, "m/s^2", "gravity", 9.81, (0.0, 15.0)),
             Parameter(tau, "N m", "motor torque", 1.2, (0.0, 2.0)),
         ],
-        name="Four-bar linkage",
-        outputs={Variable(F, "N", "pin force"): sp.sqrt(lambda_1**2 + lambda_2**2)},
+        bodies=[crank, coupler, rocker],
+        joints=[
+            Pin("O", ground, crank),
+            Pin("P", ground, rocker),
+            Pin("A", crank, coupler),
+            Pin("B", rocker, coupler),
+        ],
+        loads=[Torque(crank, tau), Damper(b, along=angles[0]), Gravity(g)],
+        outputs={
+            Variable(F, "N", "pin force"): sp.sqrt(sp.Symbol("B_x") ** 2 + sp.Symbol("B_y") ** 2)
+        },
         guess={"theta_1": 1.0, "theta_2": 0.5, "theta_3": 1.8},
         trial=Trial(t_end=1.5, initial={"theta_1": 1.0}),
         picture=_picture,

@@ -8,31 +8,33 @@ import sympy as sp
 
 from coursekit import drawing as d
 from coursekit.course.mechanisms.crank_slider import crank_slider
-from coursekit.modelling.model import Model
-from coursekit.modelling.notation import t
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide, Pin
+from coursekit.modelling.loads import Damper, Spring, Torque
+from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.quantities import Parameter
 
 
 @cache
-def heavy_crank_slider() -> Model:
+def heavy_crank_slider() -> Mechanism:
     """Return the crank-slider with a uniform rod of mass m_r, moving in a level plane."""
     light = crank_slider()
-    theta, r, l = light.symbols("theta r l")
+    theta, x, phi, J_c, m, r, l, b, c, k, tau = light.symbols("theta x phi J_c m r l b c k tau")
     m_r = sp.Symbol("m_r", nonnegative=True)
-    x, tilt = light.position("x"), sp.asin(r * sp.sin(theta) / l)
-    centre = sp.Matrix([r * sp.cos(theta) + x, r * sp.sin(theta)]) / 2
-    gain = centre.diff(theta)
-    rod_inertia = m_r * gain.dot(gain) + m_r * l**2 / 12 * tilt.diff(theta) ** 2
-    return Model.from_energy(
-        light.coordinates,
-        light.kinetic + rod_inertia * theta.diff(t) ** 2 / 2,
-        light.potential,
-        light.dissipation,
-        light.forces,
-        parameters=[*light.parameters, Parameter(m_r, "kg", "rod mass", 0.15, (0.0, 1.0))],
-        name="Crank-slider with a heavy rod",
-        # A rod with mass is pushed across as well as along, so it has no single force F.
-        outputs={key: value for key, value in light.outputs.items() if key.name != "F"},
+    ground, slider = Ground(), Body("slider", m)
+    crank = Body("crank", inertia=J_c, points={"O": (0, 0), "A": (r, 0)}, angle=theta)
+    rod = Body("rod", m_r, m_r * l**2 / 12, {"A": (0, 0), "B": (l, 0)}, (l / 2, 0), angle=-phi)
+    return Mechanism(
+        "Crank-slider with a heavy rod",
+        [*light.parameters, Parameter(m_r, "kg", "rod mass", 0.15, (0.0, 1.0))],
+        bodies=[crank, rod, slider],
+        joints=[
+            Pin("O", ground, crank),
+            Pin("A", crank, rod),
+            Pin("B", rod, slider),
+            Guide("S", ground, slider, travel=x),
+        ],
+        loads=[Torque(crank, tau), Damper(b, along=theta), Spring(k, along=x), Damper(c, along=x)],
         requirements=light.requirements,
         trial=light.trial,
         picture=_picture,
@@ -51,4 +53,5 @@ def _picture(v: Any) -> d.Scene:
         d.label("$G$", (centre[0] - 0.001, centre[1] - 0.002), (0, -1)),
         d.label("$m_r$", (centre[0] + 0.008, centre[1] + 0.0005), (1, 1)),
     )
+    scene.bodies.clear()  # the light rod's picture cuts out no rod
     return scene

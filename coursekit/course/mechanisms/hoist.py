@@ -7,10 +7,13 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Contact, Damper, Drive, Rotor, Slider, Weight
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide, Pin
+from coursekit.modelling.loads import Damper, Gravity, Torque
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
+from coursekit.modelling.transmissions import Pulley, Rope
 
 
 @cache
@@ -23,6 +26,8 @@ def hoist() -> Mechanism:
     J, m, b, g = sp.symbols("J m b g", nonnegative=True)
     r = sp.Symbol("r", positive=True)
     tau, F = sp.symbols("tau F", real=True)
+    ground = Ground({"O": (0, 4 * r), "G": (r, 0)})
+    drum, load = Body("drum", inertia=J, angle=theta), Body("load", m)
     return Mechanism(
         "Hoist",
         parameters=[
@@ -33,23 +38,13 @@ def hoist() -> Mechanism:
             Parameter(g, "m/s^2", "gravity", 9.81),
             Parameter(tau, "N m", "motor torque", 12.0, (7.0, 14.0)),
         ],
-        bodies=[
-            Rotor(
-                "drum",
-                Variable(theta, "rad", "drum angle"),
-                J,
-                [Drive(tau), Damper(b), Contact(F, direction=(0, -1), at=(r, 0))],
-            ),
-            Slider(
-                "load",
-                Variable(x, "m", "load height"),
-                m,
-                [Contact(F, direction=(0, 1)), Weight(g)],
-                axis=(0, 1),
-            ),
+        bodies=[drum, load],
+        joints=[
+            Pin("O", ground, drum),
+            Guide("G", ground, load, along=(0, 1), travel=Variable(x, "m", "load height")),
+            Rope("rope", [load, Pulley(drum, r)], force=F),
         ],
-        follows={x: r * theta},
-        contacts=[Variable(F, "N", "rope tension")],
+        loads=[Torque(drum, tau), Damper(b, along=theta), Gravity(g)],
         trial=Trial(t_end=0.6),
         picture=_picture,
     )

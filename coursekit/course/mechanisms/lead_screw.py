@@ -7,10 +7,13 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Contact, Damper, Drive, Rotor, Slider
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide, Pin
+from coursekit.modelling.loads import Damper, Force, Torque
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
+from coursekit.modelling.transmissions import Screw
 
 
 @cache
@@ -20,6 +23,7 @@ def lead_screw() -> Mechanism:
     J, m, b, c = sp.symbols("J m b c", nonnegative=True)
     p = sp.Symbol("p", positive=True)
     tau, F, F_L = sp.symbols("tau F F_L", real=True)
+    ground, screw, table = Ground(), Body("screw", inertia=J, angle=theta), Body("table", m)
     return Mechanism(
         "Lead screw",
         parameters=[
@@ -31,24 +35,18 @@ def lead_screw() -> Mechanism:
             Parameter(tau, "N m", "motor torque", 0.15, (0.0, 0.3)),
             Parameter(F_L, "N", "cutting force", 50.0, (0.0, 100.0)),
         ],
-        bodies=[
-            Rotor(
-                "screw",
-                Variable(theta, "rad", "screw angle"),
-                J,
-                # Unrolled, the thread is a ramp that rises p in a length 2πρ. So a thrust F
-                # comes with a sideways force F·p/2πρ at the radius ρ.
-                [Drive(tau), Damper(b), Contact(F * p / (2 * sp.pi), direction=-1)],
-            ),
-            Slider(
-                "table",
-                Variable(x, "m", "table position"),
-                m,
-                [Contact(F, direction=(1, 0)), Damper(c), Drive(F_L, against=True)],
-            ),
+        bodies=[screw, table],
+        joints=[
+            Pin("O", ground, screw),
+            Guide("G", ground, table, travel=x),
+            Screw("thread", screw, table, p, force=Variable(F, "N", "thrust")),
         ],
-        follows={x: p * theta / (2 * sp.pi)},
-        contacts=[Variable(F, "N", "thrust")],
+        loads=[
+            Torque(screw, tau),
+            Damper(b, along=theta),
+            Damper(c, along=x),
+            Force(table, F_L, along=(-1, 0)),
+        ],
         trial=Trial(t_end=1.0),
         picture=_picture,
     )

@@ -7,7 +7,9 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Damper, Drive, Slider, Spring
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide
+from coursekit.modelling.loads import Damper, Force, Spring
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
@@ -19,6 +21,7 @@ def mass_spring_damper() -> Mechanism:
     x = dynamicsymbols("x")
     m, c, k = sp.symbols("m c k", nonnegative=True)
     F = sp.Symbol("F", real=True)
+    mass = Body("mass", m)
     return Mechanism(
         "Mass, spring and damper",
         parameters=[
@@ -27,7 +30,9 @@ def mass_spring_damper() -> Mechanism:
             Parameter(k, "N/m", "stiffness", 200.0, (100.0, 800.0)),
             Parameter(F, "N", "applied force", 10.0, (0.0, 12.0)),
         ],
-        bodies=[Slider("mass", Variable(x, "m", "position"), m, [Drive(F), Spring(k), Damper(c)])],
+        bodies=[mass],
+        joints=[Guide("G", Ground(), mass, travel=Variable(x, "m", "position"))],
+        loads=[Force(mass, F), Spring(k, along=x), Damper(c, along=x)],
         trial=Trial(t_end=2.5),
         picture=_picture,
     )

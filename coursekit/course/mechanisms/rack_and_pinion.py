@@ -8,11 +8,14 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Contact, Damper, Drive, Rotor, Slider, Spring
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide, Pin
+from coursekit.modelling.loads import Damper, Spring, Torque
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
 from coursekit.modelling.signals import step
+from coursekit.modelling.transmissions import Rack
 
 
 @cache
@@ -22,6 +25,8 @@ def rack_and_pinion() -> Mechanism:
     J_p, m, b, c, k = sp.symbols("J_p m b c k", nonnegative=True)
     r = sp.Symbol("r", positive=True)
     tau, F = sp.symbols("tau F", real=True)
+    ground = Ground({"O": (0, 0), "G": (0, -r)})
+    pinion, rack = Body("pinion", inertia=J_p, angle=theta), Body("rack", m)
     return Mechanism(
         "Rack and pinion",
         parameters=[
@@ -33,22 +38,13 @@ def rack_and_pinion() -> Mechanism:
             Parameter(k, "N/m", "spring stiffness", 200.0, (100.0, 800.0)),
             Parameter(tau, "N m", "motor torque", step(0.05, at=0.02), (0.0, 0.06)),
         ],
-        bodies=[
-            Rotor(
-                "pinion",
-                Variable(theta, "rad", "pinion angle"),
-                J_p,
-                [Drive(tau), Damper(b), Contact(F, direction=(-1, 0), at=(0, -r))],
-            ),
-            Slider(
-                "rack",
-                Variable(x, "m", "rack position"),
-                m,
-                [Contact(F, direction=(1, 0)), Spring(k), Damper(c)],
-            ),
+        bodies=[pinion, rack],
+        joints=[
+            Pin("O", ground, pinion),
+            Guide("G", ground, rack, travel=x),
+            Rack("mesh", pinion, rack, r, force=Variable(F, "N", "tooth force")),
         ],
-        follows={x: r * theta},
-        contacts=[Variable(F, "N", "tooth force")],
+        loads=[Torque(pinion, tau), Damper(b, along=theta), Spring(k, along=x), Damper(c, along=x)],
         trial=Trial(t_end=2.0),
         picture=_picture,
     )

@@ -8,15 +8,18 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
+from coursekit.modelling.bodies import Body, Ground
 from coursekit.modelling.elements import Backlash, Friction
-from coursekit.modelling.model import Model, Trial
-from coursekit.modelling.notation import t
+from coursekit.modelling.joints import Pin
+from coursekit.modelling.loads import Torque
+from coursekit.modelling.mechanism import Mechanism
+from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
 from coursekit.modelling.signals import sine
 
 
 @cache
-def robot_joint() -> Model:
+def robot_joint() -> Mechanism:
     """Return an elbow that swings in a level plane, so that gravity plays no part.
 
     The motor turns n times as far as the gearbox's output. Friction acts on the motor's shaft.
@@ -29,10 +32,10 @@ def robot_joint() -> Model:
     n = sp.Symbol("n", positive=True)
     tau, tau_l, psi = sp.symbols("tau tau_l psi", real=True)
     lead = theta_m / n - theta_l
-    free = Model.from_energy(
-        [Variable(theta_m, "rad", "motor angle"), Variable(theta_l, "rad", "arm angle")],
-        kinetic=(J_m * theta_m.diff(t) ** 2 + J_l * theta_l.diff(t) ** 2) / 2,
-        forces={theta_m: tau, theta_l: tau_l},
+    ground = Ground()
+    motor, arm = Body("motor", inertia=J_m, angle=theta_m), Body("arm", inertia=J_l, angle=theta_l)
+    return Mechanism(
+        "Robot joint",
         parameters=[
             Parameter(J_m, "kg m^2", "motor inertia", 1e-4, (5e-5, 4e-4)),
             Parameter(J_l, "kg m^2", "arm inertia", 0.5, (0.2, 1.5)),
@@ -45,12 +48,16 @@ def robot_joint() -> Model:
             Parameter(tau, "N m", "motor torque", sine(0.08, 2 * np.pi), (0.0, 0.15)),
             Parameter(tau_l, "N m", "load torque", 0.0, (-2.0, 2.0)),
         ],
-        name="Robot joint",
+        bodies=[motor, arm],
+        joints=[Pin("O", ground, motor), Pin("P", ground, arm)],
+        loads=[
+            *(Torque(motor, tau), Friction(theta_m, coulomb=tau_c, viscous=b)),
+            *(Torque(arm, tau_l), Backlash(-lead, delta, k, b_j)),
+        ],
         outputs={Variable(psi, "rad", "lead"): lead},
         trial=Trial(t_end=2.0),
         picture=_picture,
     )
-    return free.attach(Friction(theta_m, coulomb=tau_c, viscous=b), Backlash(-lead, delta, k, b_j))
 
 
 def _picture(v: Any) -> d.Scene:

@@ -8,10 +8,12 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Damper, Drive, Rotor, Spring
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Pin
+from coursekit.modelling.loads import Damper, Spring, Torque
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
-from coursekit.modelling.quantities import Parameter, Variable
+from coursekit.modelling.quantities import Parameter
 
 
 @cache
@@ -20,7 +22,7 @@ def rotary_actuator() -> Mechanism:
     theta = dynamicsymbols("theta")
     J, B, K = sp.symbols("J B K", nonnegative=True)
     tau = sp.Symbol("tau", real=True)
-    angle = Variable(theta, "rad", "rotor angle")
+    rotor = Body("rotor", inertia=J, angle=theta)
     return Mechanism(
         "Rotary actuator",
         parameters=[
@@ -29,7 +31,9 @@ def rotary_actuator() -> Mechanism:
             Parameter(K, "N m/rad", "torsional stiffness", 10.0, (5.0, 40.0)),
             Parameter(tau, "N m", "motor torque", 5.0, (0.0, 10.0)),
         ],
-        bodies=[Rotor("rotor", angle, J, [Drive(tau), Spring(K), Damper(B)])],
+        bodies=[rotor],
+        joints=[Pin("O", Ground(), rotor)],
+        loads=[Torque(rotor, tau), Spring(K, along=theta), Damper(B, along=theta)],
         trial=Trial(t_end=2.0),
         picture=_picture,
     )

@@ -8,14 +8,18 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
+from coursekit.modelling.bodies import Body, Ground
 from coursekit.modelling.elements import Friction
-from coursekit.modelling.model import Model, Trial
+from coursekit.modelling.joints import Guide
+from coursekit.modelling.loads import Spring
+from coursekit.modelling.mechanism import Mechanism
+from coursekit.modelling.model import Trial
 from coursekit.modelling.notation import t
 from coursekit.modelling.quantities import Parameter, Variable
 
 
 @cache
-def stick_slip_block() -> Model:
+def stick_slip_block() -> Mechanism:
     """Return the block, pulled to the right by a spring whose far end moves at the speed v.
 
     The dry friction is F_c while it slides and up to F_s while it sticks. A run reports the
@@ -24,10 +28,9 @@ def stick_slip_block() -> Model:
     x = dynamicsymbols("x")
     m, k, c, F_c, F_s = sp.symbols("m k c F_c F_s", nonnegative=True)
     v, F = sp.symbols("v F", real=True)
-    smooth = Model.from_energy(
-        [Variable(x, "m", "block position")],
-        kinetic=m * x.diff(t) ** 2 / 2,
-        potential=k * (v * t - x) ** 2 / 2,
+    block = Body("block", m)
+    return Mechanism(
+        "Stick-slip block",
         parameters=[
             Parameter(m, "kg", "block mass", 1.0, (0.5, 4.0)),
             Parameter(k, "N/m", "spring stiffness", 100.0, (40.0, 400.0)),
@@ -37,12 +40,13 @@ def stick_slip_block() -> Model:
             Parameter(F_s, "N", "static friction", 2.5, (2.0, 5.0)),
             Parameter(v, "m/s", "pulling speed", 0.02, (0.0, 0.1)),
         ],
-        name="Stick-slip block",
+        bodies=[block],
+        joints=[Guide("G", Ground(), block, travel=x)],
+        loads=[Spring(k, rest=v * t, along=x), Friction(x, coulomb=F_c, static=F_s, viscous=c)],
         outputs={Variable(F, "N", "spring force"): k * (v * t - x)},
         trial=Trial(t_end=5.0),
         picture=_picture,
     )
-    return smooth.attach(Friction(x, coulomb=F_c, static=F_s, viscous=c))
 
 
 def _picture(v: Any) -> d.Scene:

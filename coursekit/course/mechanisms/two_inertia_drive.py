@@ -9,10 +9,12 @@ from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
 from coursekit.drawing.scene import Part, Path, pair
-from coursekit.modelling.bodies import Damper, Drive, Rotor, Spring
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Pin
+from coursekit.modelling.loads import Damper, Spring, Torque
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
-from coursekit.modelling.quantities import Parameter, Variable
+from coursekit.modelling.quantities import Parameter
 
 
 @cache
@@ -21,6 +23,11 @@ def two_inertia_drive() -> Mechanism:
     theta_1, theta_2 = dynamicsymbols("theta_1 theta_2")
     J_1, J_2, k, b = sp.symbols("J_1 J_2 k b", nonnegative=True)
     tau = sp.Symbol("tau", real=True)
+    ground = Ground()
+    motor, load = (
+        Body("motor", inertia=J_1, angle=theta_1),
+        Body("load", inertia=J_2, angle=theta_2),
+    )
     return Mechanism(
         "Two-inertia drive",
         parameters=[
@@ -30,19 +37,12 @@ def two_inertia_drive() -> Mechanism:
             Parameter(b, "N m s/rad", "shaft damping", 0.0, (0.0, 0.2)),
             Parameter(tau, "N m", "motor torque", 5.0, (0.0, 20.0)),
         ],
-        bodies=[
-            Rotor(
-                "motor",
-                Variable(theta_1, "rad", "motor angle"),
-                J_1,
-                [Drive(tau), Spring(k, rest=theta_2), Damper(b, other=theta_2)],
-            ),
-            Rotor(
-                "load",
-                Variable(theta_2, "rad", "load angle"),
-                J_2,
-                [Spring(k, rest=theta_1), Damper(b, other=theta_1)],
-            ),
+        bodies=[motor, load],
+        joints=[Pin("O", ground, motor), Pin("P", ground, load)],
+        loads=[
+            Torque(motor, tau),
+            Spring(k, between=(motor, load)),
+            Damper(b, between=(motor, load)),
         ],
         trial=Trial(t_end=0.15),
         picture=_picture,

@@ -7,7 +7,9 @@ import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
 from coursekit import drawing as d
-from coursekit.modelling.bodies import Damper, Drive, Slider, Spring
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.joints import Guide
+from coursekit.modelling.loads import Damper, Force, Spring
 from coursekit.modelling.mechanism import Mechanism
 from coursekit.modelling.model import Trial
 from coursekit.modelling.quantities import Parameter, Variable
@@ -19,6 +21,7 @@ def two_masses() -> Mechanism:
     x_1, x_2 = dynamicsymbols("x_1 x_2")
     m_1, m_2, c, k = sp.symbols("m_1 m_2 c k", nonnegative=True)
     F = sp.Symbol("F", real=True)
+    ground, rear, front = Ground(), Body("rear mass", m_1), Body("front mass", m_2)
     return Mechanism(
         "Two masses",
         parameters=[
@@ -28,20 +31,12 @@ def two_masses() -> Mechanism:
             Parameter(k, "N/m", "stiffness", 100.0, (50.0, 400.0)),
             Parameter(F, "N", "applied force", 2.0, (0.0, 4.0)),
         ],
-        bodies=[
-            Slider(
-                "rear mass",
-                Variable(x_1, "m", "rear position"),
-                m_1,
-                [Spring(k, rest=x_2), Damper(c, other=x_2)],
-            ),
-            Slider(
-                "front mass",
-                Variable(x_2, "m", "front position"),
-                m_2,
-                [Drive(F), Spring(k, rest=x_1), Damper(c, other=x_1)],
-            ),
+        bodies=[rear, front],
+        joints=[
+            Guide("G", ground, rear, travel=Variable(x_1, "m", "rear position")),
+            Guide("H", ground, front, travel=Variable(x_2, "m", "front position")),
         ],
+        loads=[Force(front, F), Spring(k, along=x_2 - x_1), Damper(c, along=x_2 - x_1)],
         trial=Trial(t_end=1.5),
         picture=_picture,
     )

@@ -98,12 +98,18 @@ def export(
     def fresh(name: str) -> sp.Symbol:
         return sp.Symbol(_identifier(name, taken, target.underscores), real=True)
 
-    states = [*model.coordinates, *(q.rate() for q in model.coordinates)]
+    speeds = [q.rate() for q in model.coordinates]
+    states = [*model.coordinates, *speeds, *model.states]
     named = {v.name: fresh(v.name) for v in [*states, *model.parameters]}
     swaps = {code.plain(v.symbol): named[v.name] for v in [*states, *model.parameters]}
     swaps[code.plain(t)] = t
     accelerations = [fresh(name_of(q.diff(t, 2))) for q in model.q]
     lines = _solution(code.mass.xreplace(swaps), code.forcing.xreplace(swaps), accelerations, fresh)
+    further = [
+        (fresh(f"{s.name}_dot"), code.plain(rate).xreplace(swaps))
+        for s, rate in model.states.items()
+    ]
+    lines += further
 
     def text(expr: Any) -> str:
         try:
@@ -141,7 +147,9 @@ def export(
             (str(named[p.name]), formula(chosen[p.name]), _about(p)) for p in model.parameters
         ],
         lines=[(str(symbol), text(expr)) for symbol, expr in lines],
-        rates=[*(str(named[v.name]) for v in states[len(model.q) :]), *map(str, accelerations)],
+        rates=[
+            str(each) for each in (*(named[v.name] for v in speeds), *accelerations, *dict(further))
+        ],
         edges=[number(0), *(number(stop) for _, stop, _ in segments(chosen.values(), run.t))],
         step=number(float(f"{run.t[-1] / STEPS:.3g}")),
     )

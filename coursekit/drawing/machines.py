@@ -1,0 +1,58 @@
+"""The picture that any mechanism gets from its description alone."""
+
+from functools import partial
+
+from coursekit.drawing.connectors import Anchors, ropes_and_rods, springs_and_dampers
+from coursekit.drawing.hardware import Hardware
+from coursekit.drawing.notes import notes_on
+from coursekit.drawing.scene import Scene, pair
+from coursekit.drawing.supports import supports
+from coursekit.modelling.bodies import Body, Ground
+from coursekit.modelling.kinematics import listed
+from coursekit.modelling.transmissions import Rack
+from coursekit.simulation.run import Run
+
+
+def picture_of(run: Run) -> Scene:
+    """Return the picture of a mechanism, moving as it does in `run`."""
+    machine = Hardware(run)
+    layout = machine.layout
+    scene = Scene(0.22 * machine.size, _description(machine))
+    anchors: Anchors = {body: {} for body in layout.bodies}
+    springs = list(springs_and_dampers(machine, scene, anchors))
+    for each in (a for a in machine.assembly.reactions if isinstance(a.source, Rack)):
+        anchors[each.actions[1].body][each.name] = machine.point(each.actions[0])
+    scene.add(*supports(machine))
+    for body in sorted(layout.bodies, key=partial(_depth, machine)):
+        offsets = {key: pair(z - machine.at(body.origin)) for key, z in anchors[body].items()}
+        radius = machine.radius(body) + 0.06 * machine.size if machine.radius(body) else 0.0
+        scene.body(
+            body.name,
+            pair(machine.at(body.origin)),
+            machine.outlines[body],
+            radius=radius,
+            anchors=offsets,
+        )
+    scene.add(*springs, *ropes_and_rods(machine))
+    if len(machine.run.t) == 1:  # only a still shows the notes
+        scene.notes = [*notes_on(machine, scene), *scene.notes]
+    return scene
+
+
+def _depth(machine: Hardware, body: Body) -> tuple[float, int]:
+    """Large wheels go behind, then the blocks on the ground, the bars, and the blocks on those."""
+    guide = machine.guide_of(body)
+    return -machine.radius(body), 1 if not guide else 0 if isinstance(
+        guide.bodies[0], Ground
+    ) else 2
+
+
+def _description(machine: Hardware) -> str:
+    told = [
+        f"{machine.run.model.name}, with {listed([f'the {b.name}' for b in machine.layout.bodies])}."
+    ]
+    for joint in (joint for joint in machine.layout.joints if joint.bodies):
+        names = listed([f"the {body.name}" for body in joint.bodies])
+        told.append(f"{type(joint).__name__} {joint.name} joins {names}.")
+    moving = [f"{q.name} is the {q.description}" for q in machine.layout.coordinates.values()]
+    return f"{' '.join(told)} {listed(moving)}."
