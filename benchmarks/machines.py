@@ -31,7 +31,7 @@ def with_exudyn(steps: int) -> float:
         system.AddLoad(item.Gravity(markerNumber=marker, loadVector=[0, -9.81, 0]))
         return made, node
 
-    def coordinate(node: int, index: int) -> int:
+    def coordinate(node: int, index: int) -> object:
         return system.AddMarker(item.MarkerNodeCoordinate(nodeNumber=node, coordinate=index))
 
     ground, fixed = system.AddObject(item.ObjectGround()), system.AddNode(item.NodePointGround())

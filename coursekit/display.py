@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import warnings
 from typing import Any
 
 
@@ -33,6 +34,14 @@ def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> N
 def show_markdown(markdown: str, plain: str | None = None) -> None:
     """Display Markdown with maths between dollar signs."""
     publish({"text/markdown": markdown, "text/plain": plain or markdown})
+
+
+def warn(text: str) -> None:
+    """Tell the user that a result is doubtful: under the cell in a notebook, else as a warning."""
+    if shell():
+        show_markdown(f"⚠️ {literal(text)}", text)
+    else:
+        warnings.warn(text, RuntimeWarning, stacklevel=3)
 
 
 def literal(text: str) -> str:

@@ -13,6 +13,7 @@ from coursekit.drawing.scene import Part, Point
 from coursekit.explorers import Explorer, Prediction
 from coursekit.explorers.standard import FRAMES, view_of
 from coursekit.explorers.view import Curve, Plot, View
+from coursekit.modelling.loads import Spring
 from coursekit.modelling.notation import t
 from coursekit.modelling.quantities import Parameter
 from coursekit.simulation.integrate import simulate
@@ -201,11 +202,7 @@ def coupled_joints() -> Explorer:
     plain = two_link_arm()
     theta_1, theta_2 = plain.q
     k = Parameter(sp.Symbol("k", nonnegative=True), "N m/rad", "elbow spring", 0.0, (0.0, 3.0))
-    arm = replace(
-        plain,
-        potential=plain.potential + k.symbol * theta_2**2 / 2,
-        parameters=[*plain.parameters, k],
-    )
+    arm = plain.attach(Spring(k, along=theta_2))
     terms = arm.terms()
     shoulder_terms = {
         r"$M_{11}\ddot\theta_1$": terms.mass[0, 0] * theta_1.diff(t, 2),

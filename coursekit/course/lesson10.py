@@ -180,6 +180,7 @@ def _view(chosen: dict[str, Any]) -> View:
         rtol=chosen["rtol"],
         samples=401,
         stabilise=chosen["cure"] == "on",
+        audit=False,  # the drift is what this explorer plots
     )
     scene, top = scene_of(run), run["F"]
     gap = np.maximum(np.hypot(*(run[constraint] for constraint in model.constraints)), SMALLEST)

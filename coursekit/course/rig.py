@@ -12,7 +12,7 @@ import numpy as np
 
 from coursekit.course.mechanisms import robot_joint
 from coursekit.errors import ModelError, unknown_name
-from coursekit.identification.fitting import Experiment
+from coursekit.identification.experiments import Experiment
 from coursekit.modelling.signals import finite_number
 from coursekit.simulation.integrate import simulate
 

@@ -48,11 +48,18 @@ def _depth(machine: Hardware, body: Body) -> tuple[float, int]:
 
 
 def _description(machine: Hardware) -> str:
-    told = [
-        f"{machine.run.model.name}, with {listed([f'the {b.name}' for b in machine.layout.bodies])}."
-    ]
-    for joint in (joint for joint in machine.layout.joints if joint.bodies):
-        names = listed([f"the {body.name}" for body in joint.bodies])
-        told.append(f"{type(joint).__name__} {joint.name} joins {names}.")
-    moving = [f"{q.name} is the {q.description}" for q in machine.layout.coordinates.values()]
-    return f"{' '.join(told)} {listed(moving)}."
+    """Say in words what the picture shows."""
+    layout, told = machine.layout, [f"{machine.run.model.name}."]
+    for body in machine.assembly.bodies:
+        turning = machine.number(layout.angle(body.body).diff(body.q)) if body.q else 0
+        how = f"turns {'anticlockwise' if turning > 0 else 'clockwise'}" if turning else "moves"
+        loads = [f"{a.kind} {a.name}".strip() for a in body.loads if a.kind != "constraint"]
+        told.append(
+            f"The {body.name} {how}" + (f" by {body.coordinate.name}" if body.coordinate else "")
+        )
+        told[-1] += f", under {listed(loads)}." if loads else "."
+    for joint in (joint for joint in layout.joints if joint.bodies):
+        told.append(
+            f"{type(joint).__name__} {joint.name} joins {listed([f'the {b.name}' for b in joint.bodies])}."
+        )
+    return " ".join(told)

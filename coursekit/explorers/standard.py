@@ -65,7 +65,7 @@ def explore(
         model.assembly.kinematics.free if model.assembly else [] if model.constraints else model.q
     )
     if initial is None and not start and free:
-        resting = simulate(model, end, base, samples=11)
+        resting = simulate(model, end, base, samples=11, audit=False)
         if not any(np.ptp(resting[q]) for q in model.q):
             first = model.variable(free[0])
             is_small = model.picture is None and model.assembly and first.unit == "m"
@@ -83,10 +83,10 @@ def explore(
             held = base.get(name)
             target = now if name in base else begin
             target[name] = held.resized(value) if isinstance(held, Signal) else value
-        return view_of(
-            simulate(model, end, now, begin, rtol=1e-6 if model.switched else 1e-8, samples=FRAMES),
-            plots,
-        )
+        rtol = 1e-6 if model.switched else 1e-8
+        run = simulate(model, end, now, begin, rtol=rtol, samples=FRAMES, audit=False)
+        view, failure = view_of(run, plots), run.audit_failure(rtol).partition(",")[0]
+        return replace(view, readouts=[*view.readouts, [f"{failure}."]]) if failure else view
 
     return Explorer(title or model.name, controls, compute, presets, prediction)
 

@@ -1,7 +1,7 @@
 """Fit a model's parameters to measurements by least squares."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -10,41 +10,16 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from coursekit.display import literal
-from coursekit.errors import CoursekitError, ModelError, unknown_name
+from coursekit.errors import CoursekitError, ModelError
+from coursekit.identification.experiments import Data, Experiment, Replay, Trace
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex
 from coursekit.modelling.quantities import pretty_unit
 from coursekit.modelling.signals import finite_number
 from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
-from coursekit.simulation.integrate import simulate
 
 MAX_EVALUATIONS = 60
-Data = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """Measurements, with the inputs and the initial state under which they were taken."""
-
-    data: Data
-    values: Mapping[Any, Any] = field(default_factory=dict)
-    initial: Mapping[Any, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Trace:
-    """One measured quantity of one experiment, beside the fitted model."""
-
-    name: str
-    t: np.ndarray
-    measured: np.ndarray
-    fitted: np.ndarray
-
-    @property
-    def residual(self) -> np.ndarray:
-        """Measured minus fitted."""
-        return np.asarray(self.measured - self.fitted)
 
 
 @dataclass(frozen=True, repr=False)
@@ -131,6 +106,7 @@ def fit(
     initial: Mapping[Any, float] | None = None,
     *,
     noise: Mapping[str, float] | None = None,
+    start: float | None = None,
 ) -> Fit:
     """Adjust parameters until the model's motion is closest to the measurements.
 
@@ -149,23 +125,27 @@ def fit(
         The parameters, or initial positions and speeds, to find, each with a rough value.
     noise
         The standard deviation of each measured quantity. By default the residuals tell.
+    start
+        When the initial state held, by the log's clock, if that was before the first sample. By
+        default it belongs to the first sample, or to 0 if the log starts within a sample of 0.
+        The times of signals, tables and formulas are all read on the log's clock.
     """
     data = Experiment(data) if isinstance(data, Mapping) else data
     listed = [data] if isinstance(data, Experiment) else data
     parameters = [p.name for p in model.parameters]
     adjustable = [*parameters, *compiled(model).state_names]
-    start = by_name(guess, "guess", "parameter, position or speed", adjustable)
-    names = list(start)
-    rough = np.array([finite_number(f"The guess for {k}", v) for k, v in start.items()])
+    guesses = by_name(guess, "guess", "parameter, position or speed", adjustable)
+    names = list(guesses)
+    rough = np.array([finite_number(f"The guess for {k}", v) for k, v in guesses.items()])
     if not names or not listed or not all(isinstance(each, Experiment) for each in listed):
         raise ModelError(
             'Give data by name, such as {"t": times, "x": positions}, and at least one guess.'
         )
-    if zero := [name for name in names if name in parameters and start[name] == 0]:
+    if zero := [name for name in names if name in parameters and guesses[name] == 0]:
         raise ModelError(
             f"The guess for {zero[0]} also sets its scale, so make it a rough size, not 0."
         )
-    runners = [_runner(model, each, values, initial) for each in listed]
+    runners = [Replay(model, each, values, initial, start) for each in listed]
     x, scales = np.sign(rough), np.where(rough == 0, 1.0, np.abs(rough))
 
     def traces(scaled: np.ndarray) -> list[Trace]:
@@ -203,6 +183,7 @@ def fit(
     errors, correlation, warnings = _uncertainty(
         result.jac, 2 * result.cost / (count - len(names)), names
     )
+    warnings += dict.fromkeys(doubt for runner in runners for doubt in runner.doubts)
     if result.status == 0:
         warnings.append(
             f"The search had not settled after {MAX_EVALUATIONS} tries. Improve the guess."
@@ -216,45 +197,6 @@ def fit(
         dict(zip(names, (each * scales).tolist(), strict=True)) for each in (x, errors)
     )
     return Fit(model, estimates, spread, correlation, found, warnings)
-
-
-def _runner(
-    model: Model, experiment: Experiment, values: Any, initial: Any
-) -> Callable[[dict[str, float]], list[Trace]]:
-    """Check one experiment, and return a function from trial values to its traces."""
-    if "t" not in experiment.data:
-        raise ModelError(
-            unknown_name("column of times", "t", experiment.data) + " Rename one to t."
-        )
-    columns = {name: np.asarray(column, dtype=float) for name, column in experiment.data.items()}
-    t = columns.pop("t")
-    by_name(columns, "data", "quantity of the model", list(model.variables))
-    if t.ndim != 1 or any(column.shape != t.shape for column in columns.values()):
-        raise ModelError("Every column of the data must be as long as t.")
-    if not (len(t) > 1 and t[0] >= 0 and (np.diff(t) > 0).all()):
-        raise ModelError("The times must start at 0 or later and increase, with none missing.")
-    parameters = [p.name for p in model.parameters]
-    known = by_name(values, "values", "parameter", parameters)
-    known |= by_name(experiment.values, "values", "parameter", parameters)
-    states = list(model.variables)
-    begin = by_name(initial, "initial", "position or speed", states)
-    begin |= by_name(experiment.initial, "initial", "position or speed", states)
-    present = {name: np.isfinite(column) for name, column in columns.items()}
-    for name in columns.keys() & parameters - known.keys():
-        known[name] = partial(np.interp, xp=t[present[name]], fp=columns[name][present[name]])
-    measured = [name for name in columns if name not in parameters and present[name].any()]
-    if not measured:
-        raise ModelError("The data holds nothing that the model predicts, such as a position.")
-
-    def run(trial: dict[str, float]) -> list[Trace]:
-        now = known | {name: value for name, value in trial.items() if name in parameters}
-        first = begin | {name: value for name, value in trial.items() if name not in parameters}
-        result = simulate(model, t[-1], now, first, rtol=1e-8, samples=t)
-        return [
-            Trace(n, t[present[n]], columns[n][present[n]], result[n][present[n]]) for n in measured
-        ]
-
-    return run
 
 
 def _slopes(residuals: Callable[[np.ndarray], np.ndarray], x: np.ndarray) -> np.ndarray:

@@ -110,6 +110,15 @@ class Assembly:
         used = {leaf for b in self.bodies for law in b.governing for leaf in leaves(law.residual)}
         return [arrow for arrow in self.reactions if arrow.size in used]
 
+    @cached_property
+    def joint_forces(self) -> set[str]:
+        """The names under which a run may report the joints' forces."""
+        joints = self.layout.joints
+        return {
+            *self.layout.forces,
+            *(f"{identifier(j.name)}_{axis}" for j in joints for axis in "xy"),
+        }
+
     def written_out(self, expr: sp.Expr) -> sp.Expr:
         """Replace each element's label by its force, and each state's rate by its formula."""
         forces = {label: element.force for label, element in self.elements.items()}

@@ -39,3 +39,13 @@ def substitute(expr: sp.Expr, motion: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
             if expr.has(leaf := time_derivative(coordinate, order)):
                 swaps[leaf] = time_derivative(position, order)
     return expr.xreplace(swaps)
+
+
+def differentiable(expr: sp.Expr) -> sp.Expr:
+    """Write a remainder, as in a cam's Mod(θ, 2π), as an angle, which SymPy can differentiate."""
+
+    def as_angle(value: sp.Expr, period: sp.Expr) -> sp.Expr:
+        turn = 2 * sp.pi * value / period
+        return period / 2 + period / (2 * sp.pi) * sp.atan2(-sp.sin(turn), -sp.cos(turn))
+
+    return expr.replace(sp.Mod, as_angle) if expr.has(sp.Mod) else expr

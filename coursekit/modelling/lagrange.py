@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from coursekit.modelling.calculus import differentiable
 from coursekit.modelling.notation import latex, t
 
 
@@ -74,7 +75,8 @@ def lagrange_terms(
         return sp.Matrix(len(functions), len(by), lambda i, j: functions[i].diff(by[j]))
 
     T, V, D, *gaps = (
-        sp.sympify(each).xreplace(real) for each in (kinetic, potential, dissipation, *constraints)
+        differentiable(sp.sympify(each)).xreplace(real)
+        for each in (kinetic, potential, dissipation, *constraints)
     )
     momenta = list(slopes([T], v))
     # d/dt of a momentum p is (∂p/∂q̇)·q̈ + (∂p/∂q)·q̇ + ∂p/∂t.

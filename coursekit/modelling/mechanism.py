@@ -83,6 +83,14 @@ class Mechanism(Model):
 
     assembly: Assembly
 
+    def __new__(cls, *_: Any, **given: Any) -> Any:
+        """Give `dataclasses.replace` a plain Model, whose joints' forces are no longer known."""
+        if "kinetic" not in given:
+            return super().__new__(cls)
+        forces = given["assembly"].joint_forces
+        given["outputs"] = {v: f for v, f in given["outputs"].items() if v.name not in forces}
+        return Model(**given)
+
     def __init__(
         self,
         name: str,

@@ -20,7 +20,7 @@ from coursekit.modelling.quantities import (
     Variable,
     pretty_unit,
 )
-from coursekit.modelling.signals import Signal
+from coursekit.modelling.signals import Signal, table
 from coursekit.modelling.standard_form import standard_form
 from coursekit.modelling.symbols import ModelSymbols, by_name, state_variables
 
@@ -389,6 +389,8 @@ class Model:
     ) -> dict[str, Value]:
         """Check these parameters' values in place, and then these requirements."""
         for p in (p for p in unchecked if not isinstance(p, InputRate)):
+            if isinstance(chosen[p.name], tuple | list) or getattr(chosen[p.name], "ndim", 0) == 2:
+                chosen[p.name] = table(p.name, chosen[p.name])
             if isinstance(chosen[p.name], sp.Basic) or not callable(chosen[p.name]):
                 chosen[p.name] = p.checked(chosen[p.name])
             elif p.name in self._structural:

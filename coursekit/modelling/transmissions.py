@@ -13,6 +13,7 @@ import sympy as sp
 
 from coursekit.errors import ModelError
 from coursekit.modelling.bodies import Body, Point, point_of
+from coursekit.modelling.calculus import differentiable
 from coursekit.modelling.joints import Connection, Joint
 from coursekit.modelling.layout import Action, Arrow, Constraint, Layout
 from coursekit.modelling.notation import t
@@ -212,7 +213,7 @@ class Cam(Transmission):
     def connect(self, layout: Layout) -> Connection:
         """Return its constraint, and its force."""
         along, span = layout.direction(self.along, self.bodies[1]), self.span(layout)
-        lift, turn = layout.adopt(self.lift), -layout.measure(self.bodies).value
+        lift, turn = differentiable(layout.adopt(self.lift)), -layout.measure(self.bodies).value
         used = [q for q in layout.coordinates if lift.has(q)]
         if len(used) != 1 or [q for q in layout.coordinates if turn.has(q)] != used:
             raise ModelError(f'Write the lift of "{self.name}" in the angle of its cam alone.')

@@ -1,6 +1,6 @@
 """Turn a model's equations into plain numerical functions, once for each model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -114,11 +114,17 @@ class Compiled:
         return sp.Add(*(force * v for force, v in zip(forces, self._v, strict=True)))
 
     def generate(
-        self, exprs: Any, module: str, with_unknowns: bool = False, cse: bool = False
+        self,
+        exprs: Any,
+        module: str,
+        with_unknowns: bool = False,
+        cse: bool = False,
+        first: Sequence[sp.Symbol] = (),
     ) -> Function:
         """Return a function for plain expressions, using the "math" or the "numpy" module.
 
         Finding the common parts of a list, with `cse`, pays only if a solver calls the function.
+        It takes the symbols in `first` before the usual arguments.
         """
         parts = sp.Tuple(*exprs) if isinstance(exprs, list) else sp.sympify(exprs)
         for culprit in parts.atoms(sp.DiracDelta, sp.Derivative):
@@ -130,7 +136,7 @@ class Compiled:
         parts = parts.xreplace(huge)
         named = [*self.arguments, *self.switched, *(self.unknowns if with_unknowns else [])]
         function: Function = sp.lambdify(
-            [self._plain[leaf] for leaf in named],
+            [*first, *(self._plain[leaf] for leaf in named)],
             list(parts) if isinstance(exprs, list) else parts,
             ["scipy", "numpy"] if module == "numpy" else module,  # NumPy has no erf
             cse=cse,
@@ -159,12 +165,13 @@ class Compiled:
         """
 
         def make() -> Function:
-            return self.generate(self._rates(moving_potential), module, cse=True)
+            return self.generate(self.rate_formulas(moving_potential), module, cse=True)
 
         function: Function = self.cached((module, moving_potential), make)
         return function
 
-    def _rates(self, moving_potential: bool) -> list[sp.Expr]:
+    def rate_formulas(self, moving_potential: bool) -> list[sp.Expr]:
+        """Return what `rates` evaluates."""
         supply = self._supply - self._kinetic.diff(self._plain[t])
         if moving_potential:
             supply -= self._power([self._potential.diff(q) for q in self._q])
@@ -243,7 +250,7 @@ class Compiled:
         carried = 2 * self._kinetic - self._power([self._kinetic.diff(v) for v in self._v])
         return self.generate([self._kinetic, self._potential, self._contacts, carried], "numpy")
 
-    def potential_moves(self, inputs: set[str]) -> bool:
+    def potential_moves(self, inputs: Iterable[str]) -> bool:
         """Tell whether time, or one of the changing `inputs`, appears in the potential."""
         return not self._in_potential.isdisjoint({"t", *inputs, *map(name_of, self.states)})
 

@@ -1,5 +1,6 @@
 """Integrate a model from one break in its inputs to the next."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.integrate import ODEintWarning, odeint
 
+from coursekit.display import warn
 from coursekit.errors import CoursekitError, ModelError, SimulationError
 from coursekit.modelling.model import Model
 from coursekit.modelling.quantities import Parameter, Value
@@ -17,6 +19,14 @@ from coursekit.modelling.signals import Piece, Signal, finite_number
 from coursekit.simulation.compiled import Compiled, compiled
 from coursekit.simulation.constraints import SingularityWatch
 from coursekit.simulation.events import EventIntegrator
+from coursekit.simulation.features import (
+    CELLS,
+    NEGLIGIBLE,
+    WAVE,
+    Stretch,
+    features_of,
+    rough_stretches,
+)
 from coursekit.simulation.initial_state import initial_state
 from coursekit.simulation.run import Run
 from coursekit.simulation.switching import Switching
@@ -34,6 +44,9 @@ def simulate(
     samples: int | Sequence[float] | np.ndarray = 1001,
     max_steps: int = 2_000_000,
     stabilise: bool = True,
+    breaks: Sequence[float] = (),
+    max_step: float | None = None,
+    audit: bool = True,
 ) -> Run:
     """Integrate a model's equations of motion from t = 0.
 
@@ -44,9 +57,9 @@ def simulate(
     t_end
         The end time, in seconds.
     values
-        Parameters that differ from the defaults: numbers, signals such as `step`, or any
-        function of time. The solver restarts at a signal's jumps. It cannot know those of a
-        plain function, so it looks at one at least a thousand times in the run.
+        Parameters that differ from the defaults: numbers, signals such as `step`, tables
+        ``(times, values)``, or any function of time. A plain function cannot be seen into, so
+        it is probed every 0.5 ms or closer; see `breaks` for anything shorter.
     initial
         Positions, speeds and first-order states at t = 0, such as ``{"theta": 0.5, "theta_dot": 2.0}``.
         One left out is 0, or follows from the constraints.
@@ -60,6 +73,11 @@ def simulate(
         samples. A model with switching elements gets a tenth as many, and 20,000 events.
     stabilise
         Whether to hold a model to its constraints. False lets it drift, to show why one must.
+    breaks, max_step
+        Times at which to restart the solver, and its longest step. Signals, tables and the
+        model's own formulas need neither.
+    audit
+        Whether to say so, unasked, if the energy audit fails.
 
     Returns
     -------
@@ -75,10 +93,8 @@ def simulate(
     """
     code = compiled(model)
     times = sample_times(t_end, samples, rtol)
-    chosen = {
-        p.name: value if isinstance(value, float | Signal) else _guarded(p, value)
-        for p, value in zip(model.parameters, model.resolve(values).values(), strict=True)
-    }
+    given = model.resolve(values)
+    chosen = {p.name: _guarded(p, given[p.name]) for p in model.parameters}
     sampled = {p.name: _sample(p, chosen[p.name], times) for p in model.parameters}
     at_start = [
         value if isinstance(value, float) else _at_zero(chosen[name])
@@ -87,28 +103,72 @@ def simulate(
     state = [*initial_state(model, initial, at_start), 0.0, 0.0]  # then energy supplied and lost
 
     end, width = float(times[-1]), len(state)
-    inputs = {name for name, value in chosen.items() if not isinstance(value, float)}
+    inputs = frozenset(name for name, value in chosen.items() if not isinstance(value, float))
     moving, watch = code.potential_moves(inputs), SingularityWatch(code) if code.m else None
-    rates = _rates(code, moving, watch)
+    features = features_of(model)
+    watched = features.watched(inputs)
+    signs = [0.0] * len(watched.is_bump)
+    rates = _with_a_look(
+        (lambda *point: watched.rates(*signs, *point)) if watched else code.rates("math", moving),
+        watch,
+    )
     cure = 100 / end if stabilise else 0.0
     switching = Switching(model, rates, cure, rtol, end) if code.switched else None
-    stepper = switching and EventIntegrator(switching, rtol, end, max_steps)
-    longest = end / 1000 if any(not isinstance(chosen[name], Signal) for name in inputs) else 0.0
+    stepper = (switching or watched) and EventIntegrator(
+        switching, watched, signs, features.phases(), rtol, end, max_steps
+    )
+    quickest = features.frequency(end, [*state[:-2], *at_start])
+    limits = _step_limits(chosen.values(), quickest, end, max_step)
+    edges = [*_checked_breaks(breaks), *(at for start, stop, _ in limits for at in (start, stop))]
     table = np.empty((len(times), width + len(code.switched)))
     with _explained(model, watch):
-        for start, stop, inside in segments(chosen.values(), times):
-            pieces = [v.piece(start) if isinstance(v, Signal) else v for v in chosen.values()]
+        for start, stop, inside in segments(chosen.values(), times, edges):
+            pieces = [_piece(value, start, stop) for value in chosen.values()]
             grid = np.concatenate([[start], times[inside], [stop]])
+            longest = min((step for a, b, step in limits if a <= start < b), default=0.0)
+            derivative = _derivative(code, rates, pieces, cure)
             if stepper:
-                stepper.switching.values_at = _values_at(pieces)
-                path = stepper.run(state, grid, longest)
+                path = stepper.run(derivative, _values_at(pieces), state, grid, longest)
             else:
-                derivative = _derivative(code, rates, pieces, cure)
                 path = _integrate(derivative, state, grid, rtol, longest, max_steps / end)
             table[inside], state = path[1:-1], path[-1, :width].tolist()
     table[-1] = path[-1]
     events = sorted(switching.events, key=lambda event: event.time) if switching else []
-    return Run(model, times, table.T[:width], sampled, table.T[width:], events)
+    run = Run(model, times, table.T[:width], sampled, table.T[width:], events)
+    if audit and (failure := run.audit_failure(rtol)):
+        warn(failure)
+    return run
+
+
+def _checked_breaks(breaks: Any) -> list[float]:
+    listed = breaks if isinstance(breaks, Iterable) else [breaks]
+    return [finite_number("Each of the breaks", at) for at in listed]
+
+
+def _step_limits(
+    values: Iterable[Value], frequency: float, end: float, max_step: Any
+) -> list[Stretch]:
+    """Return the longest step that the inputs and the user allow, stretch by stretch."""
+    longest = math.inf if max_step is None else finite_number("max_step", max_step)
+    if longest <= 0:
+        raise ModelError(f"max_step must be greater than zero, but it is {longest:g}.")
+    limits: list[Stretch] = [(0.0, end, longest)] * (max_step is not None)
+    for value in values:
+        if isinstance(value, Signal):
+            frequency = max(frequency, value.frequency)
+        elif callable(value):
+            limits += [(0.0, end, end / CELLS), *rough_stretches(value, end, longest)]
+    if frequency:
+        limits.append((0.0, end, WAVE / frequency))
+    return limits
+
+
+def _piece(value: Value, start: float, stop: float) -> Piece:
+    """Return an input between two breaks. A plain function is never asked at the breaks themselves."""
+    if isinstance(value, Signal):
+        return value.piece(start)
+    low, high = start + 4 * math.ulp(start), stop - 4 * math.ulp(stop)
+    return (lambda time: value(min(max(time, low), high))) if callable(value) else value
 
 
 def _at_zero(value: Any) -> float:
@@ -116,8 +176,7 @@ def _at_zero(value: Any) -> float:
     return float(piece(0.0) if callable(piece) else piece)
 
 
-def _rates(code: Compiled, moving_potential: bool, watch: SingularityWatch | None) -> Any:
-    rates = code.rates("math", moving_potential)
+def _with_a_look(rates: Any, watch: SingularityWatch | None) -> Any:
     if watch is None:
         return rates
 
@@ -167,21 +226,28 @@ def sample_times(t_end: Any, samples: Any, rtol: Any) -> np.ndarray:
     return np.linspace(0.0, end, int(samples))
 
 
-def segments(values: Iterable[Value], times: np.ndarray) -> list[tuple[float, float, slice]]:
+def segments(
+    values: Iterable[Value], times: np.ndarray, more: Iterable[float] = ()
+) -> list[tuple[float, float, slice]]:
     """Cut the run at the signals' breaks: (start, stop, the samples from start up to stop)."""
     end = float(times[-1])
-    breaks = {at for value in values if isinstance(value, Signal) for at in value.breaks}
+    breaks = {at for value in values if isinstance(value, Signal) for at in value.breaks}.union(
+        more
+    )
     edges = [0.0, *sorted(at for at in breaks if 0 < at < end), end]
     cuts = pairwise(times.searchsorted(edges).tolist())
     return [(a, b, slice(*cut)) for (a, b), cut in zip(pairwise(edges), cuts, strict=True)]
 
 
-def _guarded(parameter: Parameter, function: Any) -> Callable[[float], float]:
+def _guarded(parameter: Parameter, function: Any) -> Value:
     """Wrap a user's function of time, so that a bad result names the input and the time."""
+    if isinstance(function, float | Signal):
+        return function
 
     def value_at(time: float) -> float:
         try:
-            return parameter.checked(function(time))
+            value = parameter.checked(function(time))
+            return value if abs(value) > NEGLIGIBLE else 0.0
         except Exception as error:
             cause = error if isinstance(error, CoursekitError) else repr(error)
             message = f"The function given for {parameter.name} fails at t = {time:.4g} s: {cause}"
@@ -196,7 +262,7 @@ def _sample(parameter: Parameter, value: Value, times: np.ndarray) -> Any:
     if not isinstance(value, Signal):
         return np.array([value(time) for time in times.tolist()])
     sampled = value(times)
-    parameter.checked(sampled.min())
+    parameter.checked(min([sampled.min(), *value(np.clip(value.breaks, 0, times[-1]))]))
     return sampled
 
 
@@ -245,7 +311,10 @@ def _integrate(
     grid[: grid.searchsorted(grid[0] + 1e-13 * grid[-1])] = grid[0]
     if grid[-1] == grid[0]:
         return np.tile(state, (len(grid), 1))
-    steps = max(500, round(steps_a_second * (grid[1:] - grid[:-1]).max()))
+    widest = (grid[1:] - grid[:-1]).max()
+    steps = max(500, round(steps_a_second * widest)) + (
+        round(min(widest / longest, 1e6)) if longest else 0
+    )
     with warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always", ODEintWarning)
         path, report = odeint(

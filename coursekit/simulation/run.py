@@ -45,6 +45,7 @@ class Energy:
         """The largest residual, as a fraction of the largest amount of energy that moved."""
         moved = (self.kinetic, self.potential - self.potential[..., :1], self.supplied)
         scale = max(np.abs(part).max() for part in (*moved, self.dissipated))
+        scale = max(scale, 1e-8 * np.abs(self.potential).max())  # at rest, only rounding moves
         return float(np.abs(self.residual).max() / scale) if scale else 0.0
 
     def __repr__(self) -> str:
@@ -163,6 +164,28 @@ class Run:
         return Energy(
             kinetic, potential + contacts, supplied - supplied[..., :1], lost - lost[..., :1]
         )
+
+    def audit_failure(self, rtol: float) -> str:
+        """Say by how much the energy audit fails, if that is more than `rtol` explains."""
+        with np.errstate(all="ignore"):
+            energy = self.energy
+            noise = (
+                100
+                * rtol
+                * (min(1.0, 1e-11 / rtol) + np.abs(energy.potential).max() * (rtol < 1e-7))
+            )
+            if not (
+                energy.error > np.clip(1e4 * rtol, 1e-5, 1e-2)
+                and np.abs(energy.residual).max() > noise
+            ):
+                return ""
+        if self.model.imposed:
+            cause = "the equation of motion does not fit the model's energies"
+        elif self.model.constraints and self.drift.max() > 1e-6:
+            cause = "the motion has drifted from its constraints"
+        else:
+            cause = "try a smaller rtol, and look for a jump in an energy or in the geometry"
+        return f"The energy audit is out by {energy.error:.2%}, so do not trust this run: {cause}."
 
     @property
     def drift(self) -> np.ndarray:

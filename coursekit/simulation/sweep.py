@@ -10,12 +10,13 @@ import numpy as np
 from scipy.integrate import DOP853
 from tqdm import tqdm
 
-from coursekit.display import stills_only
+from coursekit.display import stills_only, warn
 from coursekit.errors import CoursekitError, ModelError
 from coursekit.modelling.model import Model
-from coursekit.modelling.signals import Signal
+from coursekit.modelling.signals import Signal, table
 from coursekit.modelling.symbols import by_name
 from coursekit.simulation.compiled import compiled
+from coursekit.simulation.features import features_of
 from coursekit.simulation.initial_state import initial_state
 from coursekit.simulation.integrate import sample_times, segments, simulate
 from coursekit.simulation.run import Run
@@ -120,13 +121,20 @@ def sweep(
         name: np.array([v.size if isinstance(v, Signal) else v for v in listed], dtype=float)
         for name, listed in axes.items()
     }
+    if failure := result.audit_failure(rtol):
+        warn(failure.replace("this run", "this sweep"))
     return result
 
 
 def _axes(over: dict[str, Any]) -> dict[str, list[Any]]:
     if len(over) not in (1, 2):
         raise ModelError('Sweep over one or two names, such as over={"m": [1, 2, 3]}.')
-    axes = {name: list(v) if isinstance(v, Iterable) else [] for name, v in over.items()}
+    axes = {
+        name: [table(name, each) if isinstance(each, tuple) else each for each in v]
+        if isinstance(v, Iterable)
+        else []
+        for name, v in over.items()
+    }
     for name, listed in axes.items():
         if not listed or any(callable(v) and not isinstance(v, Signal) for v in listed):
             raise ModelError(f"Give a list of numbers or signals to sweep {name} over.")
@@ -147,7 +155,7 @@ def _column(values: list[Any], times: np.ndarray, shape: tuple[int, ...]) -> np.
 
 def _alone(model: Model, chosen: Any, begin: Any, times: np.ndarray, rtol: float, axes: Any) -> Run:
     try:
-        return simulate(model, times[-1], chosen, begin, rtol=rtol, samples=len(times))
+        return simulate(model, times[-1], chosen, begin, rtol=rtol, samples=len(times), audit=False)
     except CoursekitError as error:
         case = {name: (chosen | begin)[name] for name in axes}
         which = ", ".join(
@@ -166,9 +174,7 @@ def _together(
         for name, value in cases[0][0].items()
     ]
     inputs = {id(v): v for column in columns for v in column if not isinstance(v, float)}
-    stepped = all(
-        isinstance(v, Signal) and all(p.is_number for p in v.pieces) for v in inputs.values()
-    )
+    stepped = all(isinstance(v, Signal) and v.is_stepped for v in inputs.values())
     names = code.state_names
     changing = {
         p.name for p, c in zip(model.parameters, columns, strict=True) if any(map(callable, c))
@@ -179,6 +185,7 @@ def _together(
         or signed
         or model.elements
         or model.input_rates
+        or features_of(model).has_any(frozenset(changing))
         or not cases[0][1].keys() <= set(names)
     ):
         return None

@@ -87,9 +87,9 @@ class Switching:
         self.tiny = rtol * 1e-2
         self._rates, self._cure = rates, cure
         self._creep = 10 / t_end  # the rate at which rounding in a held element's speed decays
-        self._brief = (
-            min(10 * math.sqrt(rtol), 1e-3) * t_end
-        )  # bounces shorter than this are summed
+        self._brief = min(
+            10 * math.sqrt(rtol), 1e-3
+        )  # of the time so far; shorter bounces are summed
         self._is_friction = [isinstance(element, Friction) for element in self.elements]
         self._is_impact = [isinstance(element, Impact) for element in self.elements]
 
@@ -131,6 +131,21 @@ class Switching:
             if self._is_friction[i]
             else self._is_impact[i] and self.modes[i] == 1
         )
+
+    def derivative(self, time: float, state: np.ndarray) -> list[float]:
+        """Return dy/dt in the present modes."""
+        return self.balance(time, state.tolist()).rates
+
+    def following_levels(self, now: Balance) -> list[float]:
+        """Return the levels that follow a force, which must not turn negative."""
+        return [now.rows[i][k] for i, k in self._following]
+
+    @property
+    def following_failures(self) -> list[str]:
+        """What it means for each of those to do so."""
+        return [
+            f'the level of "{self.elements[i].name}" turns negative' for i, _ in self._following
+        ]
 
     def balance(self, time: float, state: Sequence[float]) -> Balance:
         """Work out the forces and accelerations in the present modes."""
@@ -216,9 +231,9 @@ class Switching:
         levels = excess(np.zeros(len(self._following)))
         for _ in range(30):
             miss, size = excess(levels), np.abs(levels).max()
-            if np.abs(miss).max() <= 1e-12 * size:
+            if np.abs(miss).max() <= 1e-12 * size + 1e-15:
                 return
-            nudges = 1e-6 * (size or 1) * np.eye(len(levels))
+            nudges = 1e-6 * max(size, 1e-3) * np.eye(len(levels))
             slopes = (
                 np.transpose([excess(levels + nudge) - miss for nudge in nudges]) / nudges[0, 0]
             )
@@ -372,6 +387,6 @@ class Switching:
             speed, pressing, restitution = now.rows[i][1], -now.escapes[i], now.rows[i][-1]
             # The flights shrink in a geometric series, whose sum is the time left.
             left = 2 * speed / pressing / max(1 - restitution, 1e-6) if pressing > 0 else math.inf
-            if speed <= 10 * self.tiny or left < self._brief:
-                self.modes[i], delays[i] = 1, max(left, 0.0) if left < self._brief else 0.0
+            if speed <= 10 * self.tiny or left < self._brief * time:
+                self.modes[i], delays[i] = 1, max(left, 0.0) if left < self._brief * time else 0.0
         return delays

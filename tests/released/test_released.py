@@ -3,6 +3,7 @@
 Everything in data/ was written by that release. Add to it; never alter what is there.
 """
 
+import dataclasses
 import json
 import re
 import shutil
@@ -94,6 +95,13 @@ def test_a_machine_of_the_catalogue_gives_the_same_numbers(name, released):
     energy = run.energy
     parts = (energy.kinetic, energy.potential, energy.supplied, energy.dissipated)
     assert [part[-1] for part in parts] == pytest.approx(released["energy"], **same)
+
+
+def test_a_machine_that_was_a_plain_model_can_still_be_copied_with_changes():
+    pendulum = ck.mechanisms.pendulum()
+    heavier = dataclasses.replace(pendulum, potential=4 * pendulum.potential)
+    assert ck.linearise(heavier).modes()[0].frequency == pytest.approx(2 * 9.81**0.5)
+    assert "O_y" not in heavier.variables
 
 
 def results(cell):

@@ -28,7 +28,10 @@ def test_the_crank_slider_example():
 def test_dropping_the_inertia_slope_term_changes_the_motion_and_breaks_the_audit():
     theta, whole = CRANK.symbols("theta"), CRANK.reflect()
     dropped = whole.equation().lhs - whole.inertia.diff(theta) * theta.diff() ** 2 / 2
-    run = ck.simulate(CRANK.with_equation(sp.Eq(dropped, whole.drive)), 0.5, initial={"theta": 0.5})
+    with pytest.warns(RuntimeWarning, match="audit"):
+        run = ck.simulate(
+            CRANK.with_equation(sp.Eq(dropped, whole.drive)), 0.5, initial={"theta": 0.5}
+        )
     assert run["theta"][-1] == pytest.approx(8.37328178928, abs=1e-7)
     assert run.energy.error > 0.05
 

@@ -63,6 +63,7 @@ def consequences(
                 rtol=1e-7,
                 samples=count,
                 max_steps=MAX_STEPS,
+                audit=False,
             )
             break
         except CoursekitError:

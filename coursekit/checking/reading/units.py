@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from numbers import Real
@@ -41,8 +42,11 @@ def _registry() -> Any:
     return pint.UnitRegistry()
 
 
-def read_unit(text: str) -> Unit:
-    """Read a unit such as "N m s/rad", "kg·m²" or "Nm". Pint only looks up single names."""
+def read_unit(text: str, spell: Callable[[str], list[str]] | None = None) -> Unit:
+    """Read a unit such as "N m s/rad", "kg·m²" or "Nm". Pint only looks up single names.
+
+    `spell` gives Pint's names for one word, where a reading must be stricter than a student's.
+    """
     text = re.sub(r"\^\s*[({](-?[\d.]+)[)}]", r"^\1", tidy(text)).replace(" per ", "/")
     # As schools write them, ms⁻¹ and rads⁻¹ are neither milliseconds nor plurals.
     text = re.sub(r"^([mck]?m|kgm?|rad|deg|rev)s(?=\s*\^?\s*-)", r"\1 s", text)
@@ -54,7 +58,7 @@ def read_unit(text: str) -> Unit:
         at, (word, power, mark) = part.end(), part.groups()
         sign = signs[-1] * (-1 if divide else 1)
         if word:
-            names = _SPELLINGS.get(word, word).split()
+            names = spell(word) if spell else _SPELLINGS.get(word, word).split()
             for i, name in enumerate(names, start=1):
                 unit[_known(name)] += sign * (float(power or 1) if i == len(names) else 1)  # type: ignore[assignment]
         elif mark == "(":
@@ -86,9 +90,9 @@ def in_si(unit: Unit) -> float:
     return _in_base_units(unit)[0]
 
 
-def dimension_of(unit: str) -> Any:
+def dimension_of(unit: str, spell: Callable[[str], list[str]] | None = None) -> Any:
     """Return the power of each base dimension in a written unit."""
-    return _in_base_units(read_unit(unit))[1]
+    return _in_base_units(read_unit(unit, spell))[1]
 
 
 def write_unit(unit: Unit) -> str:

@@ -16,7 +16,7 @@ from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import name_of, t
 from coursekit.modelling.quantities import Variable
-from coursekit.modelling.signals import Signal
+from coursekit.modelling.signals import Polyline, Signal
 from coursekit.simulation.compiled import compiled
 from coursekit.simulation.integrate import segments, simulate
 
@@ -87,11 +87,11 @@ def export(
         )
     chosen = model.resolve(values)
     for name, value in chosen.items():
-        if not isinstance(value, float | Signal):
+        if not isinstance(value, float | Signal) or isinstance(value, Polyline):
             raise ModelError(
-                f"{name} is a Python function. To export it, use a signal such as step."
+                f"{name} is a Python function or a table. To export it, use a signal such as step."
             )
-    run = simulate(model, t_end, values, initial, rtol=1e-6, samples=101)
+    run = simulate(model, t_end, values, initial, rtol=1e-6, samples=101, audit=False)
 
     taken = set(_RESERVED)
 
