@@ -56,7 +56,7 @@ def with_exudyn(steps: int) -> float:
     settings.timeIntegration.verboseMode = 0
     settings.solution.file.write = False
     exudyn.SolveDynamic(system, settings)
-    return 0.5 + system.GetNodeOutput(shaft, exudyn.OutputVariableType.Coordinates)[2]
+    return float(0.5 + system.GetNodeOutput(shaft, exudyn.OutputVariableType.Coordinates)[2])
 
 
 def ours() -> float:

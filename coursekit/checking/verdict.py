@@ -1,6 +1,6 @@
 """What a check concludes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -31,6 +31,8 @@ class Verdict(ShownOnce):
         A short id where the mistake is recognised, else None.
     reading
         How the answer was read, in LaTeX.
+    assumed
+        What the reading took for granted, such as "w is ω", in plain text.
     line
         After `check_working`, the number of the first line at fault.
     """
@@ -42,6 +44,7 @@ class Verdict(ShownOnce):
     line: int | None = field(default=None, repr=False)
     link: str = field(default="", repr=False)
     draw: Callable[[], None] | None = field(default=None, repr=False, compare=False)
+    assumed: Sequence[str] = field(default=(), repr=False)
 
     def __bool__(self) -> bool:
         return self.status == "correct"
@@ -50,8 +53,9 @@ class Verdict(ShownOnce):
         parts = [f"{_HEADINGS[self.status]} {literal(self.message)} {self.link}".strip()]
         plain = f"{self.status}: {self.message}"
         if self.reading:
-            parts.append(rf"Read as: $\displaystyle {self.reading}$")
-            plain += f"\nRead as: {self.reading}"
+            assumed = f", assuming that {'; '.join(self.assumed)}." if self.assumed else ""
+            parts.append(rf"Read as: $\displaystyle {self.reading}${literal(assumed)}")
+            plain += f"\nRead as: {self.reading}{assumed}"
         show_markdown("\n\n".join(parts), plain)
         if self.draw and shell():
             self.draw()

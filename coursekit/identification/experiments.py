@@ -28,7 +28,7 @@ class Experiment:
     data: Data
     values: Mapping[Any, Any] = field(default_factory=dict)
     initial: Mapping[Any, float] = field(default_factory=dict)
-    start: float | None = None
+    start: float | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

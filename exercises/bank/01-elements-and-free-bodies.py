@@ -100,6 +100,7 @@ QUESTIONS = [
         vary="m c k F",
         reference=sp.solve(block.equation(), a)[0],
         unit="m/s^2",
+        positive="right",
         mistakes=[
             Mistake(
                 "damper-sign",

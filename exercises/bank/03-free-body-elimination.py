@@ -296,6 +296,7 @@ QUESTIONS = [
         vary="m J",
         reference=tension,
         unit="N",
+        positive="tension up",
         mistakes=[
             Mistake(
                 "tension-is-weight", m * g, "That would hold the crate still, but it accelerates."

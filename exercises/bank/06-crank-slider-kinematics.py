@@ -174,6 +174,7 @@ QUESTIONS = [
         vary="r l N",
         reference=_peak_speed,
         unit="m/s",
+        positive="any",
         mistakes=[
             Mistake(
                 "pin-speed",
@@ -311,6 +312,7 @@ QUESTIONS = [
         vary="r l tau beta",
         reference=_press_force(gain),
         unit="N",
+        positive="any",
         mistakes=[
             Mistake(
                 "radius-for-gain",
@@ -360,7 +362,7 @@ QUESTIONS = [
         """,
         model=crank,
         symbols=["theta", "m", "r", "l", ck.Variable(omega, "rad/s", "shaft speed")],
-        shorthand=ROD_RATIO,
+        shorthand=ROD_RATIO | {ck.Variable(theta.diff(), "rad/s"): omega},
         reference=-4 * m * r**2 / l * omega**2 * sp.cos(2 * theta),
         mistakes=[
             Mistake(

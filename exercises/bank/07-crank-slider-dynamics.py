@@ -310,6 +310,7 @@ QUESTIONS = [
         vary="r k",
         reference=(k * (position - x_0) * gain).subs(QUARTER_TURN),
         unit="N m",
+        positive="anticlockwise",
         mistakes=[
             Mistake(
                 "zero-free-length",
@@ -532,6 +533,7 @@ QUESTIONS = [
         vary="m r",
         reference=_torque_to_clear_the_top,
         unit="N m",
+        positive="any",
         mistakes=[
             Mistake(
                 "no-run-up",

@@ -337,6 +337,7 @@ QUESTIONS = [
         vary="m_1 m_2 l_1 alpha_2",
         reference=coupling_torque + centrifugal_torque,
         unit="N m",
+        positive="anticlockwise",
         mistakes=[
             Mistake(
                 "no-speed-term",
@@ -575,6 +576,7 @@ QUESTIONS = [
         vary="m_1 m_2 l theta_0",
         reference=m_2 * sp.sqrt(2 * g * drop / (m_1 * (m_1 + m_2))),
         unit="m/s",
+        positive="any",
         mistakes=[
             Mistake(
                 "load-takes-all",

@@ -128,6 +128,7 @@ QUESTIONS = [
         vary="l lambda",
         reference=2 * lam / l,
         unit="N",
+        positive="tension",
         mistakes=[
             Mistake(
                 "multiplier-is-force",
@@ -247,6 +248,7 @@ QUESTIONS = [
         vary="tau_L l_3",
         reference=tau_L / (l_3 * sp.sin(transmission)),
         unit="N",
+        positive="any",
         mistakes=[
             Mistake(
                 "full-lever-arm",

@@ -220,6 +220,7 @@ QUESTIONS = [
         vary="theta_0 theta_1",
         reference=86400 * (sp.rad(theta_1) ** 2 - sp.rad(theta_0) ** 2) / 16,
         unit="s",
+        positive="slow",
         per="day",
         tolerance=0.02,
         mistakes=[

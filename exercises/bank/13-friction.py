@@ -56,6 +56,23 @@ def _sledge(inertia: sp.Expr, drum: sp.Expr, rubbing: sp.Expr) -> sp.Eq:
     return sp.Eq(inertia * a, drum - m * g * sp.sin(alpha) - rubbing)
 
 
+def _winch() -> ck.Mechanism:
+    """Return the sledge and its winch while it moves uphill, when both frictions are constant."""
+    ground = ck.Ground({"O": (0, 0), "G": (r * sp.sin(alpha), -r * sp.cos(alpha))})
+    drum, sledge = ck.Body("drum", inertia=J, angle=dynamicsymbols("theta")), ck.Body("sledge", m)
+    return ck.Mechanism(
+        "Winch and sledge",
+        bodies=[drum, sledge],
+        joints=[
+            ck.Pin("O", ground, drum),
+            ck.Guide("G", ground, sledge, along=alpha, travel=x),
+            ck.Rack("rope", drum, sledge, r, side=alpha - sp.pi / 2),
+        ],
+        loads=[ck.Torque(drum, tau - tau_c), ck.Force(sledge, -RUBBING, alpha), ck.Gravity(g)],
+        free=[x],
+    )
+
+
 SLEDGE_MASS, NET_PULL, RUBBING = m + J / r**2, (tau - tau_c) / r, mu * m * g * sp.cos(alpha)
 
 QUESTIONS = [
@@ -428,6 +445,7 @@ QUESTIONS = [
             ck.Variable(tau, "N m", "motor torque"),
             ck.Variable(tau_c, "N m", "bearing's friction"),
         ],
+        model=_winch(),
         assume=[alpha < sp.pi / 2, x.diff() > 0],
         reference=_sledge(SLEDGE_MASS, NET_PULL, RUBBING),
         mistakes=[

@@ -367,6 +367,7 @@ QUESTIONS = [
         vary="v_1 v_2 e",
         reference=v_1 - (1 + e) * m_2 * (v_1 - v_2) / (m_1 + m_2),
         unit="m/s",
+        positive="right forwards",
         mistakes=[
             Mistake(
                 "own-speed",

@@ -18,6 +18,14 @@ from coursekit.checking.feedback.comparison import (
     Group,
     as_text,
 )
+from coursekit.checking.feedback.slips import (
+    INVERTED,
+    ROOTED,
+    SQUARED,
+    SWAPPED,
+    UNIT_SLIPS,
+    one_or_two_slips,
+)
 from coursekit.checking.feedback.units_and_limits import (
     dimension_fault,
     failing_limit,
@@ -31,24 +39,23 @@ from coursekit.checking.reading.vocabulary import pretty, undotted
 from coursekit.modelling.notation import time_order
 from coursekit.modelling.standard_form import split_terms
 
-ROUNDED = "rounded-constant"
-UNIT_SLIPS = {
-    180 / math.pi: ("degrees", "This is off by 180/π: degrees and radians are mixed up."),
-    2 * math.pi: (
-        "hertz",
-        "This is off by 2π: cycles and radians are mixed up, as in Hz and rad/s.",
-    ),
-    60 / (2 * math.pi): ("rpm", "This is off by 60/2π: rev/min and rad/s are mixed up."),
-}
-SQUARED = ("square-root", "This is the square of what is asked for. A square root is missing.")
-ROOTED = ("square-root", "This has one square root too many.")
-INVERTED = ("inverted-ratio", "This is upside down.")
+ROUNDED, CLOSELY_ROUNDED = "rounded-constant", "closely-rounded-constant"
+VAGUE = (None, "limiting-case", "dimension", "leftover-rate", "missing-equation", "trivial")
 
 
 def diagnose(pair: Comparison) -> tuple[str | None, str]:
     """Return the mistake's id, if it is recognised, and what to tell the student."""
     units = dimension_fault(pair)
-    for search in (_constant, _ratio, _whole, _power, _inner, _extra, _several_missing):
+    for search in (
+        _constant,
+        _ratio,
+        _whole,
+        _power,
+        _inner,
+        _extra,
+        _several_missing,
+        one_or_two_slips,
+    ):
         try:
             if pair.samples and (finding := search(pair)):
                 return finding[0], finding[1] + (
@@ -86,7 +93,7 @@ def _scaled(pair: Comparison, terms: Sequence[sp.Expr], factor: float) -> Findin
         return "wrong-sign", f"Check the sign of {name}."
     if abs(factor - 1) < 0.005 and any(map(_has_endless_decimal, terms)):
         return (
-            ROUNDED,
+            CLOSELY_ROUNDED if abs(factor - 1) < 2e-4 else ROUNDED,
             f"A number in {name} looks rounded. Write it exactly, as 1/3, sqrt(2) or pi.",
         )
     units = unit_slip(factor) if name == WHOLE else None
@@ -205,10 +212,7 @@ def _whole(pair: Comparison) -> Finding | None:
         return None
     swapped = {f: (sp.cos if isinstance(f, sp.sin) else sp.sin)(*f.args) for f in trig}
     if pair.explains(Formula(reference.xreplace(swapped))):
-        return (
-            "sine-cosine",
-            "Sine and cosine have changed places. Where is the angle measured from?",
-        )
+        return SWAPPED
     for scale in (sp.pi / 180, 180 / sp.pi):
         if pair.explains(Formula(reference.xreplace({f: f.func(f.args[0] * scale) for f in trig}))):
             return "degrees", "The angle is in radians already, so it needs no conversion."

@@ -55,22 +55,18 @@ def leftover_rate(pair: Comparison) -> Finding | None:
 
 
 def failing_limit(pair: Comparison) -> Finding | None:
-    """Point to a simpler machine, or position, for which the answer already fails."""
-
-    def simplicity(name: str) -> tuple[bool, int]:
-        leaf = pair.domain.leaves[name]
-        return bool(leaf.is_nonnegative), sum(term.has(leaf) for term in pair.terms)
-
-    if not (failing := [name for name in pair.names if _agrees_without(pair, name) is False]):
+    """Point to a quantity without which the answer is right, so that the fault lies in its terms."""
+    if not (innocent := [name for name in pair.names if _agrees_without(pair, name)]):
         return None
-    case = pair.called(max(failing, key=simplicity))
-    text = f"Try a limiting case: with {case} at zero, yours still fails. Work that case out alone."
-    return "limiting-case", f"{text} {last_clue(pair)}"
+    name = min(innocent, key=lambda n: sum(term.has(pair.domain.leaves[n]) for term in pair.terms))
+    return (
+        "limiting-case",
+        f"Try a limiting case: with {pair.called(name)} at zero, yours is right. "
+        f"So look at what {pretty(name)} brings in.",
+    )
 
 
 def last_clue(pair: Comparison) -> str:
     """Say where the fault must lie, if anything can be said."""
-    if name := next((pretty(name) for name in pair.names if _agrees_without(pair, name)), None):
-        return f"It is right when {name} = 0, so look at what {name} brings in."
     absent = sorted(pair.ours.names - pair.theirs.names)
     return f"Nothing in it depends on {pair.called(absent[0])}." if absent else "A hint may help."

@@ -78,11 +78,8 @@ def consequences(
     ours, yours, energy = true[variable.name], theirs[variable.name], theirs.energy
     apart = np.abs(yours - ours[: len(yours)]) > 0.02 * np.ptp(ours)
     when = float(theirs.t[apart.argmax()]) if apart.any() else None
-    text = (
-        "With the usual values your model stays within 2% of the true one, so a plot would hide this."
-        if when is None
-        else f"Simulated, your model parts from the true one at about t = {when:.2g} s."
-    )
+    hidden = "With the usual values your model stays within 2% of the true one, so a plot would hide this."
+    text = hidden if when is None else ""
     if energy.error > 1e-3:
         gains = energy.residual.max() > 0.1 * np.abs(energy.residual).max()
         fault = "makes energy from nothing" if gains else "loses energy that no damper took"
@@ -110,4 +107,4 @@ def consequences(
         audit.set(xlabel="time $t$ (s)", ylabel="energy from nowhere (J)")
         show_figure(f"Your model's motion and energy audit beside the true ones. {text}", figure)
 
-    return text, draw
+    return text.strip(), draw

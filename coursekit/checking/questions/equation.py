@@ -23,9 +23,8 @@ from coursekit.checking.questions.symbolic import (
     SymbolicQuestion,
     flat,
     refuse_collapsed,
-    write_out,
-    wrong,
 )
+from coursekit.checking.reading.definitions import write_out
 from coursekit.checking.reading.grammar import Chain
 from coursekit.checking.reading.vocabulary import Vocabulary, pretty
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
@@ -166,7 +165,7 @@ class EquationQuestion(SymbolicQuestion):
             text = f"Look at equation {place + 1}. {text}" if len(theirs) > 1 else text
             findings.append((-sum(row), slip in (None, "limiting-case", "dimension"), slip, text))
         *_, slip, text = min(findings, key=lambda finding: finding[:2])
-        return wrong(text, slip)
+        return Verdict("incorrect", text, slip)
 
     def details(self) -> str:
         """Return the symbols, and how to answer."""

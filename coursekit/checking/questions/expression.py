@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
-from coursekit.checking.feedback.comparison import WHOLE, Comparison
-from coursekit.checking.feedback.diagnosis import SQUARED, diagnose
+from coursekit.checking.feedback.comparison import WHOLE, Comparison, as_text
+from coursekit.checking.feedback.diagnosis import diagnose
+from coursekit.checking.feedback.slips import SQUARED
 from coursekit.checking.judging.equivalence import (
     same_value,
 )
@@ -17,10 +19,10 @@ from coursekit.checking.questions.symbolic import (
     SymbolicQuestion,
     flat,
     refuse_collapsed,
-    wrong,
 )
-from coursekit.checking.reading.answers import is_new_name
-from coursekit.checking.reading.grammar import Chain
+from coursekit.checking.reading.answers import read
+from coursekit.checking.reading.grammar import Chain, Reading
+from coursekit.checking.reading.pasted import with_commas
 from coursekit.checking.verdict import Unreadable, Verdict
 from coursekit.modelling.notation import latex
 
@@ -41,20 +43,16 @@ class ExpressionQuestion(SymbolicQuestion):
     def _shape_in_words(self, scalar: str) -> str:
         return scalar if self._shape == (1, 1) else "a {} by {} matrix".format(*self._shape)
 
-    def read(self, answer: Any) -> Iterator[list[Chain]]:
+    def read(self, answer: Any) -> Iterator[Reading]:
         """Yield the readings of an answer, without a name that it may have on either side."""
-        if isinstance(answer, str) and re.search(r"=.*[;,\n].*=", answer, re.S):
-            # Several named entries. A line that starts with "=" goes on from the one before.
-            answer = [
-                part for part in re.split(r"[;\n](?!\s*=)|,(?=[^,=]+=)", answer) if part.strip()
-            ]
-        is_list = isinstance(answer, list | tuple)
-        return super().read(list(map(self._unnamed, answer)) if is_list else self._unnamed(answer))
-
-    def _unnamed(self, answer: Any) -> Any:
-        sides = answer.args if isinstance(answer, sp.Eq) else [answer]
-        sides = re.split("(?<![<>])[=≈]+", answer) if isinstance(answer, str) else sides
-        return sides[0] if len(sides) == 2 and is_new_name(sides[1], self.vocabulary) else sides[-1]
+        if isinstance(answer, str) and "[" in answer and len(self.entries) > 1:
+            # [m g; k x] has two entries or four, and the question says which.
+            spaced = with_commas(answer)
+            with suppress(Unreadable):
+                found = next(read(spaced, self.vocabulary, is_value=True))
+                if sum(len(flat(chain[-1])) for chain in found) == len(self.entries):
+                    answer = spaced
+        return read(answer, self.vocabulary, is_value=True)
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         values = [chain[-1] for chain in chains]
@@ -73,6 +71,7 @@ class ExpressionQuestion(SymbolicQuestion):
             return [i for i, (theirs, ours) in pairs if not same_value(theirs, ours, domain)]
 
         if not (places := wrong_places(self.entries)):
+            self._refuse_unequal_steps(chains)
             return Verdict("correct", "This equals the reference everywhere.", reading=reading)
         if not explain:
             return Verdict("incorrect")
@@ -81,6 +80,8 @@ class ExpressionQuestion(SymbolicQuestion):
         for mistake in self.mistakes:
             if not wrong_places(self.own(mistake.answer)):
                 return Verdict("incorrect", mistake.message, mistake.id, reading)
+        if len(chains) > 1 and str(answer).count("=") > 1 and not wrong_places(self.entries[::-1]):
+            raise Unreadable("Give the entries in the order that the question asks for.", "order")
         place = places[0]
         slip, message = diagnose(
             Comparison(entries[place], self.entries[place], domain, self.described, False)
@@ -91,7 +92,21 @@ class ExpressionQuestion(SymbolicQuestion):
             row, column = divmod(place, self._shape[1])
             where = f"entry {place + 1}" if 1 in shape else f"row {row + 1}, column {column + 1}"
             message = f"The first difference is in {where}. {message.replace(WHOLE, 'that entry')}"
-        return wrong(message, slip, reading)
+        return Verdict("incorrect", message, slip, reading)
+
+    def _refuse_unequal_steps(self, chains: list[Chain]) -> None:
+        """Hold the a and b of "a = b = c" to c, so that no part of an answer goes unjudged."""
+        for *steps, last in chains:
+            for step in steps:
+                ours, theirs = ([self.expanded(e) for e in flat(side)] for side in (last, step))
+                domain = self.domain(*ours, *theirs)
+                if len(ours) != len(theirs) or not all(
+                    same_value(a, b, domain) for a, b in zip(theirs, ours, strict=True)
+                ):
+                    raise Unreadable(
+                        f"{as_text(step)} does not equal {as_text(last)}. Give the one that you mean.",
+                        "unequal-sides",
+                    )
 
     def details(self) -> str:
         """Return the symbols, and how to answer."""

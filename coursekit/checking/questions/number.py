@@ -11,15 +11,18 @@ from typing import Any
 import sympy as sp
 
 from coursekit.checking.feedback.comparison import Finding
-from coursekit.checking.feedback.diagnosis import INVERTED, ROOTED, SQUARED, UNIT_SLIPS
+from coursekit.checking.feedback.wrong_number import CARRIED, explain_number
 from coursekit.checking.formula import Formula
 from coursekit.checking.questions.question import Question
-from coursekit.checking.reading.units import convert, read_quantity, read_unit, write_unit
+from coursekit.checking.reading.number_in_words import NumberInWords
+from coursekit.checking.reading.quantities import Quantity, from_object, value_in, without_period
+from coursekit.checking.reading.units import read_unit, write_unit
 from coursekit.checking.verdict import Unreadable, Verdict
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.notation import latex
 from coursekit.modelling.quantities import Parameter, pretty_unit
 
+EXAMPLE = 1.23  # the same in every question, so that it says nothing of the answer
 ZERO = 1e-14  # what is left of sin(π) and the like, when the true answer is zero
 
 
@@ -57,6 +60,9 @@ class NumberQuestion(Question):
         One given as an int stays whole. Once released, neither these nor their values change.
     per
         For a total over one period, Pint's name of that period: "day" lets 44 s pass as 44 s/day.
+    positive
+        The directions that count as positive, so that an answer may give one in words: any of
+        "right", "up", "anticlockwise", "forwards", "tension" and "slow". "any" asks for a size.
     tolerance
         The relative error allowed. For the other fields see `Question`.
     """
@@ -66,6 +72,7 @@ class NumberQuestion(Question):
     given: Sequence[Parameter] = ()
     vary: str = ""
     per: str = ""
+    positive: str = ""
     tolerance: float = 0.01
 
     def variant(self, student: str) -> "NumberQuestion":
@@ -99,25 +106,44 @@ class NumberQuestion(Question):
 
     def read(self, answer: Any) -> tuple[float | None, str]:
         """Return an answer's value in `unit`, or None if it has none, and how it was read."""
-        number, unit = read_quantity(answer)
+        quantity = self.quantity(answer)
+        return self._value_of(quantity), _typeset(quantity.number, write_unit(quantity.unit))
+
+    def quantity(self, answer: Any) -> Quantity:
+        """Return the number that an answer gives, in the student's own unit."""
         wanted = read_unit(self.unit)
-        if wanted and not unit and abs(number) > (0 if self.value else ZERO):
+        reader = NumberInWords(wanted, self.positive, self.per)
+        found = reader.read(answer) if isinstance(answer, str) else from_object(answer, wanted)
+        if wanted and not found.unit and abs(found.number) > (0 if self.value else ZERO):
             raise Unreadable(
-                f'{number:.6g} what? Add the unit, as in "2.5 m/s" or (speed, "m/s").',
+                f"{found.number:.6g} what? Add the unit, as in {self._examples('')}.",
                 "missing-unit",
             )
-        value = convert(number, unit, wanted) if unit else number
-        if value is None and unit.get(self.per) == -1:
-            value = convert(number, unit | {self.per: 0}, wanted)
-        return value, _typeset(number, write_unit(unit))
+        return found
+
+    def _examples(self, quote: str) -> str:
+        return f'{quote}"{EXAMPLE} {self.unit}"{quote} or {quote}(value, "{self.unit}"){quote}'
+
+    def _value_of(self, quantity: Quantity) -> float | None:
+        return value_in(
+            without_period(quantity, self.per, read_unit(self.unit)), read_unit(self.unit)
+        )
 
     def _judge(self, answer: Any) -> Verdict:
-        value, reading = self.read(answer)
+        quantity = self.quantity(answer)
+        verdict = self._verdict(self._value_of(quantity), quantity.rounding)
+        if verdict and "joule" in quantity.unit and "newton" in read_unit(self.unit):
+            verdict.message += " A joule has the same dimension, but keep it for energy: write N·m."
+        verdict.reading = _typeset(quantity.number, write_unit(quantity.unit))
+        verdict.assumed = quantity.assumed
+        return verdict
+
+    def _verdict(self, value: float | None, rounding: float) -> Verdict:
         if value is None:
             text = "That is not a unit of the quantity asked for. Carry the units through."
-            return Verdict("incorrect", text, "dimension", reading)
+            return Verdict("incorrect", text, "dimension")
         if self._near(value, self.value):
-            return Verdict("correct", f"This is within {self.tolerance * 100:g}%.", reading=reading)
+            return Verdict("correct", f"This is within {self.tolerance * 100:g}%.")
         outcomes = [(self.evaluate(mistake.answer), mistake) for mistake in self.mistakes]
         # A student whose mistake makes a size come out negative is apt to drop the sign.
         outcomes += [(-wrong, mistake) for wrong, mistake in outcomes if wrong < 0 < self.value]
@@ -125,39 +151,38 @@ class NumberQuestion(Question):
             if self._near(value, foreseen) or (
                 value == float(f"{foreseen:.2g}") != float(f"{self.value:.2g}")
             ):
-                return Verdict("incorrect", mistake.message, mistake.id, reading)
-        slip, text = self._diagnose(value) or (
+                return mistake.verdict()
+        slip, text = self._diagnose(value, rounding) or (
             None,
             "This is not the value. Check your formula first, with its units.",
         )
-        return Verdict("incorrect", text, slip, reading)
+        return Verdict("incorrect", text, slip)
 
-    def _diagnose(self, value: float) -> Finding | None:
+    def _diagnose(self, value: float, rounding: float) -> Finding | None:
         true = self.value
         if not (true and value):
             return None
-        sign, decades = math.copysign(1, true), round(math.log10(abs(value / true)))
-        factor = ("wrong-factor", "This is off by a simple numerical factor.")
-        suspects = [
-            (-true, ("wrong-sign", "The size is right, but the sign is not.")),
-            *((true * k**power, finding) for k, finding in UNIT_SLIPS.items() for power in (1, -1)),
-            (sign * true**2, SQUARED),
-            (sign * math.sqrt(abs(true)), ROOTED),
-            (1 / true, INVERTED),
-            (
-                true * 10.0**decades,
-                ("power-of-ten", "The digits are right, but not the power of ten."),
-            ),
-            (2 * true, factor),
-            (true / 2, factor),
-        ]
         if abs(value / true - 1) < 3 * self.tolerance:
             return (
                 "near-miss",
                 "Close, but not close enough. Look for early rounding, or a small effect left out.",
             )
-        nearest, finding = min(suspects, key=lambda suspect: abs(value / suspect[0] - 1))
-        return finding if self._near(value, nearest) else None
+        if self._near(-value, true):
+            return "wrong-sign", "The size is right, but the sign is not."
+        if self._near(value, true * 10.0 ** round(math.log10(abs(value / true)))):
+            return "power-of-ten", "The digits are right, but not the power of ten."
+        return explain_number(
+            value,
+            min(max(rounding, CARRIED), self.tolerance),
+            self._formula(self.reference),
+            [(self._formula(m.answer), (m.id, m.message)) for m in self.mistakes],
+            {p.name: float(p.default) for p in self.given},  # type: ignore[arg-type]
+            {p.name: p for p in self.given},
+        )
+
+    def _formula(self, answer: Any) -> sp.Expr:
+        """Return the reference or a mistake as a formula, or as its value if it is a function."""
+        return answer.doit() if isinstance(answer, sp.Expr) else sp.Float(self.evaluate(answer))
 
     def details(self) -> str:
         """Return the data, and how to answer."""
@@ -166,9 +191,7 @@ class NumberQuestion(Question):
             for p in self.given
         ]
         form = (
-            'a number and its unit, such as `"2.5 m/s"` or `(speed, "m/s")`'
-            if self.unit
-            else "a number"
+            f"a number and its unit, in the form {self._examples('`')}" if self.unit else "a number"
         )
         given = f"Given: {', '.join(data)}. " if data else ""
         return f"{given}*Answer with {form}, to within {self.tolerance * 100:g}%.*"

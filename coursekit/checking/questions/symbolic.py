@@ -2,23 +2,26 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
-from coursekit.checking.feedback.diagnosis import ROUNDED
+from coursekit.checking.feedback.diagnosis import CLOSELY_ROUNDED, ROUNDED, VAGUE
 from coursekit.checking.judging.sample_points import Domain, known_domain
 from coursekit.checking.questions.question import Question
 from coursekit.checking.reading.answers import plain_coordinate, read
-from coursekit.checking.reading.grammar import Chain, Stretched
+from coursekit.checking.reading.definitions import write_out
+from coursekit.checking.reading.grammar import Chain, Reading
 from coursekit.checking.reading.vocabulary import Vocabulary, collapsed, worked_out
 from coursekit.checking.verdict import Unreadable, Verdict
 from coursekit.errors import ModelError
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import latex, leaves, name_of, time_order
 from coursekit.modelling.quantities import Variable
+
+_VALUE_OF_G = r"(?<!g=)(?<!g = )\b9[.,]8"
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -71,7 +74,8 @@ class SymbolicQuestion(Question):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """The spellings that an answer may use."""
-        known = Vocabulary(variable.symbol for variable in [*self.variables, *self.shorthand])
+        shorthand = [variable.symbol for variable in self.shorthand]
+        known = Vocabulary([*(v.symbol for v in self.variables), *shorthand], shorthand=shorthand)
         if any(part.has(sp.exp, sp.E) for part in flat(self.reference)):
             known.table.setdefault("e", sp.E)  # elsewhere a lone e is more likely a slip
         return known
@@ -101,21 +105,39 @@ class SymbolicQuestion(Question):
         first = None
         for chains in self.read(answer):
             verdict = self._judge_reading(chains, answer, explain=first is None)
+            verdict.assumed = chains.assumed
             first = verdict if first is None else first
-            if verdict and isinstance(chains, Stretched):
+            if verdict and chains.is_stretched:
                 text = "It is not clear how much stands under a /. Put brackets round each divisor."
                 return Verdict("unreadable", text, "ambiguous-division", first.reading)
             if verdict:
                 return verdict
         assert first is not None
-        if isinstance(answer, str) and re.search(r"\b9[.,]8", answer) and "g" in self.described:
+        if isinstance(answer, str) and "g" in self.described and re.search(_VALUE_OF_G, answer):
             raise Unreadable("Write g for the acceleration of gravity, and not its value.")
+        if first.mistake == CLOSELY_ROUNDED and re.search(r"\d[.,]\d{3}", str(answer)):
+            text = (
+                "This is right to four figures. An exact form, such as 1/3 or sqrt(2), is better."
+            )
+            return replace(first, status="correct", message=text, mistake=None)
+        if first.mistake in (ROUNDED, CLOSELY_ROUNDED):  # 0.333 for a third is no fault of physics
+            return replace(first, status="unreadable", mistake=ROUNDED)
+        # A bare J, read as J_p, may have stood for the sum of all the inertias.
+        bare = next(
+            filter(None, (re.fullmatch(r"(\w+) is \1_\w+", a) for a in first.assumed)), None
+        )
+        if bare and first.mistake in (*VAGUE, "missing-term"):
+            raise self.vocabulary.unknown(bare[1])
+        if first.status == "incorrect" and first.assumed and first.mistake in VAGUE:
+            text = "As it is read below, this is not right, but the reading may be at fault. "
+            text += "Write the result alone, in the question's own symbols."
+            return replace(first, status="unreadable", message=text, mistake=None, draw=None)
         return first
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         raise NotImplementedError
 
-    def read(self, answer: Any) -> Iterator[list[Chain]]:
+    def read(self, answer: Any) -> Iterator[Reading]:
         """Yield the ways to read an answer, the plainest first."""
         return read(answer, self.vocabulary)
 
@@ -134,28 +156,8 @@ def flat(thing: Any) -> list[sp.Basic]:
     return [sp.sympify(part, strict=True) for part in listed]
 
 
-def write_out(expr: sp.Basic, meanings: Mapping[sp.Expr, sp.Expr]) -> sp.Basic:
-    """Replace named quantities, and their derivatives, by what they stand for."""
-    swaps = {}
-    for leaf in leaves(expr):
-        if isinstance(leaf, sp.Derivative) and leaf.expr in meanings:
-            swaps[leaf] = meanings[leaf.expr].diff(*leaf.variables)
-        elif leaf in meanings:
-            swaps[leaf] = meanings[leaf]
-        elif leaf.args and meanings and leaf.has(*meanings):
-            swaps[leaf] = leaf  # f(θ) stays whole where θ is written out
-    if isinstance(expr, sp.Eq):
-        return sp.Eq(expr.lhs.xreplace(swaps), expr.rhs.xreplace(swaps), evaluate=False)
-    return expr.xreplace(swaps)
-
-
 def _has_rates(parts: Sequence[sp.Basic]) -> bool:
     return any(time_order(leaf) > 0 for part in parts for leaf in leaves(part))
-
-
-def wrong(message: str, slip: str | None, reading: str = "") -> Verdict:
-    """Return the verdict on a slip. 0.333 for a third is no fault of physics: it is asked again."""
-    return Verdict("unreadable" if slip == ROUNDED else "incorrect", message, slip, reading)
 
 
 def refuse_collapsed(question: SymbolicQuestion, answer: Any, parts: Sequence[sp.Basic]) -> None:

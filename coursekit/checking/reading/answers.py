@@ -1,6 +1,6 @@
 """Read an answer in any of its forms: text, a SymPy object, or a list of either."""
 
-import re
+import math
 from collections.abc import Iterator
 from numbers import Real
 from typing import Any
@@ -10,42 +10,63 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from coursekit.checking.formula import audit
-from coursekit.checking.reading.grammar import Chain, readings
+from coursekit.checking.reading.grammar import Reading
+from coursekit.checking.reading.text import read_text
 from coursekit.checking.reading.vocabulary import Vocabulary, key_of, worked_out
 from coursekit.checking.verdict import Unreadable
-from coursekit.modelling.notation import is_leaf, leaves, name_of, t, time_order
+from coursekit.modelling.notation import is_leaf, leaves, name_of, time_order
 
 MAX_ENTRIES = 100
 
 
-def read(answer: Any, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
-    """Yield the readings of text, of a SymPy object, or of a list of either."""
-    if isinstance(answer, list | tuple | set) and all(isinstance(part, str) for part in answer):
-        answer = ";".join(answer)
+def read(answer: Any, vocabulary: Vocabulary, is_value: bool = False) -> Iterator[Reading]:
+    """Yield the readings of text, of a SymPy object, or of a list of either.
+
+    If a value is asked for, and not equations, its name is left out.
+    """
+    if isinstance(answer, list | tuple | set):
+        _few(len(answer))
+        if all(isinstance(part, str) for part in answer):
+            answer = ";".join(answer)
     if isinstance(answer, str):
-        for chains in readings(answer, vocabulary):
-            if "t" not in vocabulary.table and any(
-                t in leaves(side) for chain in chains for side in chain
-            ):
-                raise vocabulary.unknown("t")
-            yield chains
-    elif isinstance(answer, dict):  # as sympy.solve returns
+        yield from read_text(answer, vocabulary, is_value)
+    elif isinstance(answer, list | tuple | set) and not any(
+        isinstance(part, list | tuple) for part in answer
+    ):
+        parts = [next(read(part, vocabulary, is_value)) for part in answer]
+        assumed = [note for part in parts for note in part.assumed]
+        yield Reading((chain for part in parts for chain in part), assumed=assumed)
+    else:
+        chains = (_unnamed(sides, vocabulary) if is_value else sides for sides in _sides(answer))
+        yield Reading([_side(side, vocabulary) for side in sides] for sides in chains)
+
+
+def _sides(answer: Any) -> list[list[Any]]:
+    if isinstance(answer, dict):  # as sympy.solve returns
+        _few(len(answer))
         if any(isinstance(part, str) for pair in answer.items() for part in pair):
             raise Unreadable(
                 "Give the entries as a list, in the order asked for, not a dictionary."
             )
-        yield [[_side(key, vocabulary), _side(value, vocabulary)] for key, value in answer.items()]
-    elif isinstance(answer, list | tuple | set) and not any(
-        isinstance(p, list | tuple) for p in answer
-    ):
-        _few(len(answer))
-        yield [chain for part in answer for chain in next(read(part, vocabulary))]
-    elif isinstance(answer, sp.Eq):
-        yield [[_side(answer.lhs, vocabulary), _side(answer.rhs, vocabulary)]]
-    elif answer is sp.true or answer is sp.false:
-        yield [[sp.S.Zero, sp.S.Zero if answer else sp.S.One]]
-    else:
-        yield [[_side(answer, vocabulary)]]
+        return list(map(list, answer.items()))
+    if answer is sp.true or answer is sp.false:
+        return [[sp.S.Zero, sp.S.Zero if answer else sp.S.One]]
+    return [list(answer.args) if isinstance(answer, sp.Eq) else [answer]]
+
+
+def _unnamed(sides: list[Any], vocabulary: Vocabulary) -> list[Any]:
+    """Leave out the side of an equation that only names the other."""
+
+    def is_foreign(side: Any) -> bool:
+        found = leaves(side) if isinstance(side, sp.Basic) else set()
+        return bool(found) and all(key_of(name_of(leaf)) not in vocabulary.table for leaf in found)
+
+    if len(sides) == 2 and is_leaf(sides[1]) and is_foreign(sides[1]):
+        return sides[:1]
+    is_named = len(sides) == 2 and (
+        is_leaf(sides[0]) or isinstance(sides[0], sp.MatrixSymbol) or is_foreign(sides[0])
+    )
+    return sides[1:] if is_named else sides
 
 
 def _few(count: int) -> None:
@@ -63,8 +84,10 @@ def _side(thing: Any, vocabulary: Vocabulary) -> Any:
     if isinstance(thing, sp.MatrixExpr) and not isinstance(thing, sp.MatrixBase):
         thing = thing.as_explicit()
     if isinstance(thing, sp.MatrixBase | np.ndarray):
+        _few(math.prod(thing.shape))
         thing = thing.tolist()
     if isinstance(thing, list | tuple):
+        _few(len(thing))
         rows = [row if isinstance(row, list | tuple) else [row] for row in thing]
         _few(sum(map(len, rows)))
         if len(set(map(len, rows))) != 1:
@@ -79,30 +102,6 @@ def _side(thing: Any, vocabulary: Vocabulary) -> Any:
     if expr.has(sp.nan, sp.zoo):
         raise Unreadable("This holds NaN or a division by zero.")
     return vocabulary.adopt(worked_out(expr))
-
-
-_LABEL = re.compile(r"\s*((?:[\w\\{}'′″/^²\u0307\u0308]|\(\w+\)|(?<=d) )+)\s*=(?!=)")
-
-
-def split_label(answer: Any) -> tuple[str | None, Any]:
-    """Separate the name on the left of "J_eq = ..." from the rest."""
-    if isinstance(answer, str) and (found := _LABEL.match(answer)):
-        return found[1], answer[found.end() :]
-    if isinstance(answer, sp.Eq) and is_leaf(answer.lhs):
-        return name_of(answer.lhs), answer.rhs
-    return None, answer
-
-
-def is_new_name(side: Any, vocabulary: Vocabulary) -> bool:
-    """Tell whether one side of an equation is only a label, such as J_eq, and not a quantity."""
-    text = name_of(side) if isinstance(side, sp.Basic) and is_leaf(side) else side
-    if not isinstance(text, str) or not _LABEL.fullmatch(f"{text}="):
-        return False
-    try:
-        next(read(text, vocabulary))
-    except Unreadable:
-        return True
-    return False
 
 
 def plain_coordinate(answer: Any, vocabulary: Vocabulary) -> str | None:

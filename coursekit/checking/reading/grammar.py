@@ -11,7 +11,7 @@ atom    = number | name | function | "(" sum ")" | "[" row { ";" row } "]" | "|"
 row     = sum { "," sum }
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, pairwise
 from typing import Any
@@ -30,31 +30,44 @@ MAX_NESTING, MAX_STACKED = 25, 6
 Chain = list[Any]  # the sides of a = b = c; a side is an expression or a matrix
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
 _STARTERS = ("name", "function", "(", "{", "[")
-_DOTS = {"\u0307": 1, "\u0308": 2, "dot": 1, "ddot": 2, "ddt": 1}
+_DOTS = {"\u0307": 1, "\u0308": 2, "dot": 1, "ddot": 2}
 
 
-class Stretched(list[Chain]):
-    """A reading that takes "c/2 m" as c/(2m), which is too far-fetched to accept unasked."""
+class Reading(list[Chain]):
+    """One way to read an answer.
+
+    Attributes
+    ----------
+    is_stretched
+        Whether it takes "c/2 m" as c/(2m), which is too far-fetched to accept unasked.
+    assumed
+        What was taken for granted, such as "w is ω", for the student to see.
+    """
+
+    def __init__(
+        self, chains: Iterable[Chain], is_stretched: bool = False, assumed: Sequence[str] = ()
+    ) -> None:
+        super().__init__(chains)
+        self.is_stretched, self.assumed = is_stretched, assumed
 
 
-def readings(text: str, vocabulary: Vocabulary) -> Iterator[list[Chain]]:
-    """Yield the chains in `text`: left to right, then with c/2m as c/(2m) and sin ω t as sin(ωt)."""
+def readings(text: str, vocabulary: Vocabulary) -> Iterator[Reading]:
+    """Read tidied `text`: left to right, then with c/2m as c/(2m) and sin ω t as sin(ωt)."""
     stream = tokens(text, vocabulary)
-    kinds = [token.kind for token in stream]
-    if kinds[0] == "[" and "=" in kinds and kinds.count("[") == 1 and kinds[-2] == "]":
-        stream = [*stream[1:-2], stream[-1]]  # a list of equations
     for token, following in pairwise(stream):
         if token.value is sp.E and following.kind != "^" and "e" not in vocabulary.table:
             raise vocabulary.unknown("e")
     for spaced in (False, True):
         parser = _Parser(stream, vocabulary, (), spaced)
         plain = parser.text()
-        yield from () if spaced else [plain]
+        if "t" not in vocabulary.table and any(t in leaves(s) for sides in plain for s in sides):
+            raise vocabulary.unknown("t")
+        yield from () if spaced else [Reading(plain)]
         for count in range(len(doubtful := parser.doubtful[:4]), 0, -1):
             for grouped in combinations(doubtful, count):
                 with suppress(Unreadable):
                     chains = _Parser(stream, vocabulary, grouped, spaced).text()
-                    yield Stretched(chains) if spaced else chains
+                    yield Reading(chains, spaced)
 
 
 class _Parser:
@@ -105,8 +118,8 @@ class _Parser:
     def sum(self) -> Any:
         terms = [self.product()]
         while True:
-            if self.next.kind == "\n" and self.stream[self.at + 1].kind in ("+", "="):
-                self.at += 1  # a long line, continued
+            if self.next.kind == "\n" and self.stream[self.at + 1].kind == "+":
+                self.at += 1  # a long entry of a matrix, continued
             if not (sign := self.take("+", "-")):
                 return terms[0] if len(terms) == 1 else sp.Add(*map(_scalar, terms))
             term = _scalar(self.product())
@@ -158,7 +171,9 @@ class _Parser:
         result = self.atom()
         while True:
             self.skip_own_argument(result)
-            if self.take("'"):
+            if isinstance(result, sp.MatrixBase) and self.take("'"):
+                result = result.T
+            elif self.take("'"):
                 named = result.expr if isinstance(result, sp.Derivative) else result
                 result = _derivative(
                     result, named.args[0] if isinstance(named, AppliedUndef) else t
@@ -224,10 +239,19 @@ class _Parser:
         return entries
 
     def call(self, name: str) -> Any:
+        if name == "ddt":
+            return _derivative(self.bracketed_or_bare()[0], t)
         if name in _DOTS:
-            return _derivative(self.bracketed_or_bare()[0], t, _DOTS[name])
-        if name == "frac":
-            return _scalar(self.arguments()[0]) * _reciprocal(self.arguments()[0])
+            if not is_leaf(dotted := _scalar(self.nested(self.atom))):
+                raise Unreadable("Put a dot over one symbol, with any power outside it.")
+            return _derivative(dotted, t, _DOTS[name])
+        if name in ("frac", "root"):
+            first, second = (_scalar(self.nested(self.atom)) for _ in range(2))
+            return (
+                first * _reciprocal(second)
+                if name == "frac"
+                else _raised(second, _reciprocal(first))
+            )
         exponent = sp.S.One
         if self.take("^"):  # sin²θ, and sin⁻¹ for arcsin
             exponent = (-1 if self.take("-") else 1) * _scalar(self.nested(self.atom))

@@ -1,7 +1,6 @@
 """Cut typed or pasted mathematics into tokens."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -11,9 +10,7 @@ import sympy as sp
 from coursekit.checking.reading.vocabulary import Vocabulary, spelled_out
 from coursekit.checking.verdict import Undecided, Unreadable
 from coursekit.modelling.notation import t
-from coursekit.numerals import decimal_marks, is_ambiguous, with_point
 
-MAX_LENGTH = 3000
 FUNCTIONS = {
     **{name: getattr(sp, name) for name in "sin cos tan cot sec csc sinh cosh tanh".split()},  # noqa: SIM905
     **{
@@ -25,18 +22,20 @@ FUNCTIONS = {
     **{"abs": sp.Abs, "Abs": sp.Abs, "sign": sp.sign, "sgn": sp.sign},
     **{"min": sp.Min, "Min": sp.Min, "max": sp.Max, "Max": sp.Max},
 }
-FORMS = ("sqrt", "diff", "Derivative", "ddt", "Eq", "Rational", "Matrix", "frac", "dot", "ddot")
-
-_SIGNS = str.maketrans(
-    dict.fromkeys("−–—‐‑", "-")
-    | dict.fromkeys("·⋅×∙•∗", "*")
-    | dict.fromkeys("÷⁄∕", "/")
-    | dict.fromkeys("′’‘´", "'")
-    | dict.fromkeys('″”“"', "''")
-    | dict.fromkeys("$&\u200b\u2061\u2062\ufeff", "")
-    | {"√": " sqrt ", "˙": "\u0307", "¨": "\u0308", "∂": "d", "≈": "="}
+FORMS = (
+    "sqrt",
+    "diff",
+    "Derivative",
+    "ddt",
+    "Eq",
+    "Rational",
+    "Matrix",
+    "frac",
+    "root",
+    "dot",
+    "ddot",
 )
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+
 _NAME = r"[^\W\d_]\w*?"
 _TOKEN = re.compile(
     r"(?P<space>[ \t\r]*)(?:"
@@ -57,57 +56,13 @@ class Token:
     tight: bool = False
 
 
-def tidy(text: str) -> str:
-    """Turn pasted Unicode and simple LaTeX into the plain notation of the grammar."""
-    if len(text) > MAX_LENGTH:
-        raise Undecided(f"Text of more than {MAX_LENGTH} characters is too long to check.")
-    if control := re.search(r"[\a\b\f\v]|\t(?=heta|au|imes)|\r(?=ight|ho)", text):
-        raise Unreadable(
-            f"Python turned a backslash in this into the character {control[0]!r}. "
-            'Put an r before the opening quote, as in r"\\theta".'
-        )
-    if re.search("[<>≤≥]", text):
-        raise Unreadable("Leave out the inequality. If a limit is asked for, give it alone.")
-    text = re.sub(
-        "[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+", lambda m: f"^{m[0].translate(_RAISED)} ", text.translate(_SIGNS)
-    )
-    text = re.sub("[¼-¾⅐-⅞]", lambda m: f"({unicodedata.normalize('NFKD', m[0])})", text)
-    text = unicodedata.normalize("NFKD", text).translate(_SIGNS)
-    text = re.sub(r"\\(?:left|right|big|Big|displaystyle|quad|[,;:! ])", " ", text)
-    text = re.sub(r"\\(?:cdot|times)", "*", text).replace("\\\\", "\n")
-    text = re.sub(r"\\(?:mathrm|text|operatorname)\{(\w*)\}", r"\1", text)
-    text = re.sub(r"_\{\\?(\w+)\}", r"_\1", re.sub(r"\\[dt]frac", r"\\frac", text))
-    text = re.sub(r"\\(d?dot)\{\\?(\w+)\}(_\w+)", r"\\\1{\2\3}", text)
-    text = re.sub(r"\\frac\{(d[^{}]*)\}\{(d[^{}]*)\}", r"\1/\2", text)
-    text = re.sub(r"\b(?:sp|sympy|np|numpy|math)\.(?=[A-Za-z])", "", text)
-    text = re.sub("([\u0307\u0308]|'+)(_[A-Za-z0-9]+|[0-9]+)", r"\2\1", text)  # θ̇₂ is θ₂, dotted
-    return text.replace("\\", " ").replace("**", "^").replace("==", "=").strip()
-
-
-def decimal_points(text: str) -> str:
-    """Read 0,5 as 0.5, and ask about 1,234, which could be either."""
-
-    def read(found: re.Match[str]) -> str:
-        digits = found[0]
-        if is_ambiguous(digits):
-            raise Unreadable(
-                f"Does {digits} mean {digits.replace(',', '.')} or {digits.replace(',', '')}? "
-                "Write it with a decimal point, or with no comma.",
-                "ambiguous-comma",
-            )
-        return next(filter(None, (with_point(digits, m) for m in decimal_marks([digits]))), digits)
-
-    if re.search(r"\[|(?:atan2|[Mm]in|[Mm]ax|Rational|Eq|diff|Derivative)\s*\(", text):
-        return text  # here a comma separates entries
-    return re.sub(r"(?<![\w.^])[0-9][0-9.]*(?:,[0-9][0-9.]*)+", read, text)
-
-
-def _leibniz(text: str) -> str:
-    text = re.sub(r"(?<![\w^])d\s*/\s*dt\b", " ddt ", text)
-    text = re.sub(
-        rf"(?<![\w^])d\s*\^?2\s*({_NAME})\s*/\s*d({_NAME})\s*\^?2", r" diff(\1, \2, 2)", text
-    )
-    return re.sub(rf"(?<![\w^])d({_NAME})\s*/\s*d({_NAME}\b['\u0307]?)", r" diff(\1, \2)", text)
+def _leibniz(text: str, vocabulary: Vocabulary) -> str:
+    """Read d/dt, dx/dθ and d²x/dt². Where d is a quantity, only a derivative in time is one."""
+    by = "t" if "d" in vocabulary.table else _NAME
+    start, over = r"(?<![\w^])d(?!elta|iff|d?ot)", r"\s*/\s*d(?!elta) ?"
+    text = re.sub(rf"{start}{over}t\b", " ddt ", text)
+    text = re.sub(rf"{start}\s*\^?2\s*({_NAME}){over}({by})\s*\^?2", r" diff(\1, \2, 2)", text)
+    return re.sub(rf"{start} ?({_NAME}){over}({by}\b['\u0307]?)", r" diff(\1, \2)", text)
 
 
 def _number(text: str) -> sp.Expr:
@@ -119,7 +74,7 @@ def _number(text: str) -> sp.Expr:
     return sp.Float(float(text)) if is_pasted else sp.Rational(text)
 
 
-def _pieces(word: str, vocabulary: Vocabulary) -> list[Token]:
+def pieces(word: str, vocabulary: Vocabulary) -> list[Token]:
     """Split a word such as "mr" or "sinθ" into as few known names as possible."""
     spelled = spelled_out(word) if word not in FORMS else word
 
@@ -153,16 +108,34 @@ def _pieces(word: str, vocabulary: Vocabulary) -> list[Token]:
     return list(found)
 
 
+def words(text: str, vocabulary: Vocabulary) -> list[str]:
+    """Return the runs of letters in tidied `text`, each of which should be made of names."""
+    return [m["word"] for m in _TOKEN.finditer(_leibniz(text, vocabulary)) if m["word"]]
+
+
+def is_known(word: str, vocabulary: Vocabulary) -> bool:
+    """Tell whether a word is made of the vocabulary's names and of functions."""
+    try:
+        return all(
+            piece.text not in ("e", "t") or piece.text in vocabulary.table
+            for piece in pieces(word, vocabulary)
+        )
+    except Unreadable:
+        return False
+
+
 def tokens(text: str, vocabulary: Vocabulary) -> list[Token]:
-    """Return the tokens of `text`, ending with one of kind "end"."""
-    text = decimal_points(tidy(text))
+    """Return the tokens of tidied `text`, ending with one of kind "end"."""
+    if re.search("[<>≤≥]", text):
+        raise Unreadable("Leave out the inequality. If a limit is asked for, give it alone.")
+    text = re.sub(r"(?<![_A-Za-z])max(?!\w|\s*[({])", "m a x", text)
     found: list[Token] = []
-    for match in _TOKEN.finditer(text if "d" in vocabulary.table else _leibniz(text).strip()):
+    for match in _TOKEN.finditer(_leibniz(text, vocabulary).strip()):
         tight = not match["space"]
         if match["number"]:
             found.append(Token("number", match["number"], _number(match["number"]), tight))
         elif match["word"]:
-            first, *rest = _pieces(match["word"], vocabulary)
+            first, *rest = pieces(match["word"], vocabulary)
             found += [Token(first.kind, first.text, first.value, tight), *rest]
         elif match["sign"]:
             found.append(Token(match["sign"], match["sign"], None, tight))

@@ -1,4 +1,4 @@
-"""Read a number with its unit, and convert it."""
+"""Read a unit, and convert between units."""
 
 import math
 import re
@@ -6,19 +6,10 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from numbers import Real
 from typing import Any
 
-import numpy as np
-import sympy as sp
-
-from coursekit.checking.formula import Formula, audit
-from coursekit.checking.precision import NoValue
-from coursekit.checking.reading.grammar import readings
-from coursekit.checking.reading.tokens import decimal_points, tidy
-from coursekit.checking.reading.vocabulary import Vocabulary
-from coursekit.checking.verdict import Undecided, Unreadable
-from coursekit.modelling.notation import leaves, name_of
+from coursekit.checking.reading.pasted import tidy
+from coursekit.checking.verdict import Unreadable
 
 Unit = dict[str, float]  # Pint's name for each unit, with its power
 # What engineers type, where Pint would fail or think of something else (Nm is a yarn count).
@@ -27,8 +18,29 @@ _SPELLINGS = {
     **{"Nms": "N m s", "kgm": "kg m", "kgcm": "kg cm", "kgmm": "kg mm", "gcm": "g cm"},
     **{"rev": "turn", "revs": "turn", "RPM": "rpm", "hz": "Hz", "HZ": "Hz", "Kg": "kg"},
     **{"Nsm": "N s m", "Nmrad": "N m rad", "Nmsrad": "N m s rad", "kmh": "km h"},
-    **{"rads": "rad", "°": "deg", "%": "percent"},
+    **{"rads": "rad", "°": "deg", "%": "percent", "Vs": "V s", "Nsec": "N s", "mNms": "mN m s"},
+    **{"ftlb": "ft lb", "ftlbf": "ft lbf", "lbft": "lb ft", "inlb": "in lb", "lbin": "lb in"},
+    **{"ozin": "oz in", "kgfcm": "kgf cm", "kgfm": "kgf m", "cycles": "turn"},
 }
+_BY_LOWER_CASE = {
+    name.lower(): name
+    for name in "N kN Nm kNm Nmm Ncm Ns Nms J kJ W kW Hz kg kgm rad s sec m rpm deg".split()  # noqa: SIM905
+}
+_WEIGHTS = {
+    **{name: f"force_{name}" for name in ("kilogram", "gram", "pound", "ounce")},
+    "metric_ton": "force_metric_ton",
+}
+_IN_WORDS = [
+    (r"\^\s*[({](-?[\d.]+)[)}]", r"^\1"),
+    (r"(?:^|\s)per\s", "/"),
+    (r"\bsquare (\w+)|(\w+)[ -]squared", r"\1\2^2"),
+    (r"\b(kilo|milli|micro|centi)[ -]", r"\1"),
+    (r"\bmu ?m\b", "um"),
+    (r"^(?:r|U|tr)(?= ?/ ?(?:min|s))", "rev"),
+    (r"\b(pound|ounce|kilogram)s?[ -]force", r"force_\1"),
+    # As schools write them, ms⁻¹ and rads⁻¹ are neither milliseconds nor plurals.
+    (r"^([mck]?m|kgm?|rad|deg|rev)s(?=\s*\^?\s*-\d)", r"\1 s"),
+]
 _ANGLES = ("radian", "degree", "turn", "revolutions_per")
 _PART = re.compile(
     r"\s*(?:([^\W\d_][^\W\d]*|[°%])\s*(?:\^\s*[({]?)?(-?\d(?:\.5)?)?[)}]??|([/*.()-]|1))"
@@ -47,9 +59,9 @@ def read_unit(text: str, spell: Callable[[str], list[str]] | None = None) -> Uni
 
     `spell` gives Pint's names for one word, where a reading must be stricter than a student's.
     """
-    text = re.sub(r"\^\s*[({](-?[\d.]+)[)}]", r"^\1", tidy(text)).replace(" per ", "/")
-    # As schools write them, ms⁻¹ and rads⁻¹ are neither milliseconds nor plurals.
-    text = re.sub(r"^([mck]?m|kgm?|rad|deg|rev)s(?=\s*\^?\s*-)", r"\1 s", text)
+    text = tidy(text)
+    for pattern, replacement in _IN_WORDS:
+        text = re.sub(pattern, replacement, text)
     unit: Counter[str] = Counter()
     signs, divide, at = [1], False, 0
     while at < len(text):
@@ -60,18 +72,18 @@ def read_unit(text: str, spell: Callable[[str], list[str]] | None = None) -> Uni
         if word:
             names = spell(word) if spell else _SPELLINGS.get(word, word).split()
             for i, name in enumerate(names, start=1):
-                unit[_known(name)] += sign * (float(power or 1) if i == len(names) else 1)  # type: ignore[assignment]
+                unit[pint_name(name)] += sign * (float(power or 1) if i == len(names) else 1)  # type: ignore[assignment]
         elif mark == "(":
             signs.append(sign)
         elif mark == ")" and len(signs) > 1:
             signs.pop()
-        divide = mark == "/"
+        # A hyphen binds tightly: N/m-s is N/(m s).
+        divide = mark == "/" or (divide and (mark == "-" or text[at : at + 1] == "-"))
     return {name: power for name, power in unit.items() if power and name}
 
 
-def _known(name: str) -> str:
-    if name in ("to", "left", "right", "upward", "upwards", "downward", "downwards"):
-        raise Unreadable("Give the direction by the sign of the number, and not in words.")
+def pint_name(name: str) -> str:
+    """Return Pint's own name for a unit."""
     # Case tells mN from MN, so only a whole word, such as Newtons, may lose its capital.
     for spelling in (name, *([name.lower()] if len(name) > 2 and name.istitle() else [])):
         with suppress(Exception):  # Pint raises several kinds for a name that it does not know
@@ -128,76 +140,23 @@ def convert(value: float, given: Unit, wanted: Unit) -> float | None:
     return float(value * scale / wanted_scale * (2 * math.pi) ** cycles)
 
 
-def is_sympy_unit(node: sp.Basic) -> bool:
-    """Tell one of SymPy's own units."""
-    from sympy.physics.units import Quantity
-
-    return isinstance(node, Quantity)
-
-
-def read_quantity(answer: Any) -> tuple[float, Unit]:
-    """Return the number and the unit in a student's answer."""
-    if isinstance(answer, str):
-        return _from_text(answer)
-    if isinstance(answer, tuple | list) and len(answer) == 2:
-        if isinstance(answer[1], str):
-            value, unit = read_quantity(answer[0])
-            return value, unit or read_unit(answer[1])
-        if all(type(part) is int for part in answer):
-            raise Unreadable("Python reads a comma as a pair of numbers. Use a decimal point.")
-    if hasattr(answer, "unit_items"):  # a Pint quantity, from whichever registry
-        return _plain_number(answer.magnitude), {_known(n): p for n, p in answer.unit_items()}
-    if isinstance(answer, sp.Expr):
-        audit(answer)
-        number, unit = answer.as_independent(*answer.find(is_sympy_unit), as_Add=False)
-        if unit != 1 and not leaves(number):
-            return _plain_number(number), read_unit(str(unit))
-    return _plain_number(answer), {}
+def fitted(unit: Unit, wanted: Unit) -> tuple[Unit, str] | None:
+    """Return what an engineer means by `unit` where `wanted` is asked for, and what that assumes."""
+    if convert(1, unit, wanted) is not None:
+        is_speed = wanted.get("second") == -1 and any(word in n for n in wanted for word in _ANGLES)
+        if unit == {"minute": -1} and (is_speed or "revolutions_per_minute" in wanted):
+            return {"turn": 1} | unit, "1/min counts revolutions"
+        return unit, ""
+    if unit == {"gram": 1} and convert(1, gravity := {"standard_gravity": 1.0}, wanted):
+        return gravity, "g is the acceleration of gravity"
+    for mass, force in _WEIGHTS.items():
+        weight = {force if name == mass else name: power for name, power in unit.items()}
+        if unit.get(mass) == 1 and convert(1, weight, wanted) is not None:
+            return weight, f"{write_unit({mass: 1})} means the weight of that mass"
+    return None
 
 
-def _plain_number(value: Any) -> float:
-    if isinstance(value, np.ndarray) and value.size == 1:
-        value = value.item()
-    if isinstance(value, sp.Expr) and not isinstance(value, sp.MatrixBase):
-        if found := sorted(map(name_of, leaves(value))):
-            raise Unreadable(f"This still holds {', '.join(found)}. Put in the numbers.")
-        try:
-            value = float(Formula(value)({}))
-        except NoValue:
-            raise Unreadable("This is not a finite real number.") from None
-    if isinstance(value, bool) or not (
-        isinstance(value, Real) or type(value).__name__ == "Decimal"
-    ):
-        raise Unreadable(
-            f'Give one real number with its unit, such as "2.5 m/s", not a {type(value).__name__}.'
-        )
-    if isinstance(value, int) and value.bit_length() > 1000:
-        raise Undecided("This number is too large to check.")
-    if not math.isfinite(value):
-        raise Unreadable(f"This is {value}, not a finite number.")
-    return float(value)
-
-
-def _from_text(text: str) -> tuple[float, Unit]:
-    if len(text) > 200:
-        raise Undecided("This is too long for a number with a unit.")
-    text = tidy(text).rpartition("=")[2].strip().removesuffix(".")
-    text = re.sub(r"(?<=\d) (?=\d{3}\b)", "", re.sub(r"(?<=\d)\s*x\s*(?=10\s*\^)", "*", text))
-    text = decimal_points(text.replace(":", "/"))  # a ratio may be written 45:1
-    problem = None
-    # The number may be a small calculation, so take the longest start that reads as one.
-    for cut in range(len(text), 0, -1):
-        if re.fullmatch(r"[A-Za-z]{2}|[\d.]{2}", text[cut - 1 : cut + 1]):
-            continue
-        try:
-            chains = next(readings(text[:cut], Vocabulary([])))
-            if len(chains) > 1:
-                raise Unreadable("Give one number.")
-            value = _plain_number(chains[0][0])
-        except Unreadable:
-            continue
-        try:
-            return value, read_unit(text[cut:])
-        except Unreadable as error:
-            problem = problem or error
-    raise problem or Unreadable(f'Cannot find a number in {text[:40]!r}. Write it like "2.5 m/s".')
+def in_any_case(word: str) -> list[str]:
+    """Spell a unit typed with the wrong capitals, such as nm for N·m. It never chooses M or m."""
+    word = _BY_LOWER_CASE.get(word.lower(), word)
+    return _SPELLINGS.get(word, word).split()

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -101,6 +102,24 @@ def collapsed(name: str) -> Unreadable:
     )
 
 
+def spellings(name: str, symbol: sp.Expr) -> dict[str, sp.Expr]:
+    """Return the keys by which a quantity called `name` is known, with those of its derivatives."""
+    head, _, tail = spelled_out(name).partition("_")
+    tail = tail.replace("_", "")
+    found = {head + tail: symbol}
+    if time_order(symbol) == 1:
+        found[f"{head}{tail}dot"] = found[f"{head}dot{tail}"] = symbol.diff(t)
+    if not isinstance(symbol, AppliedUndef):
+        return found
+    for order, marks in ((1, ("dot", "d")), (2, ("ddot", "dotdot", "dd"))):
+        if rate := symbol.diff(t, order):
+            marked = [s for mark in marks for s in (head + tail + mark, head + mark + tail)]
+            found |= dict.fromkeys([*marked, marks[-1] + head + tail], rate)
+        if symbol.args[0] != t:
+            found[f"{head}{tail}{'p' * order}rime"] = symbol.diff(symbol.args[0], order)
+    return found
+
+
 class UnknownSymbol(Unreadable):
     """An answer uses a `name` that the question does not."""
 
@@ -113,22 +132,31 @@ class Vocabulary:
     """A set of quantities. One that is a function brings its derivatives with it.
 
     Where some names stand for expressions, `written_out` replaces them, as ∂L/∂θ needs.
+    An answer may say for itself what the `shorthand` stands for.
     """
 
     def __init__(
-        self, symbols: Iterable[sp.Expr], written_out: Callable[[Any], Any] = lambda expr: expr
+        self,
+        symbols: Iterable[sp.Expr],
+        written_out: Callable[[Any], Any] = lambda expr: expr,
+        shorthand: Iterable[sp.Expr] = (),
     ) -> None:
-        self.written_out = written_out
+        self.written_out, self.shorthand = written_out, set(shorthand)
         self.symbols = list(dict.fromkeys(symbols))
         self.table: dict[str, sp.Expr] = {}
         for symbol in self.symbols:
-            if isinstance(symbol, AppliedUndef):
-                self._add_derivatives(symbol)
+            self.table |= spellings(name_of(symbol), symbol)
         named = {key_of(name_of(symbol)): symbol for symbol in self.symbols}
         # Python reserves the word lambda, so students shorten it.
         self.table |= {
             re.sub("^lambda", "lam", key): symbol for key, symbol in named.items()
         } | named
+
+    def extended(self, more: Mapping[str, sp.Expr]) -> "Vocabulary":
+        """Return a copy that knows more spellings."""
+        wider = copy(self)
+        wider.table = self.table | dict(more)
+        return wider
 
     @classmethod
     def gathered(cls, found: Iterable[sp.Expr]) -> "Vocabulary":
@@ -145,17 +173,6 @@ class Vocabulary:
                 rates.table[key] = best[stem].diff(t, len(key) - len(stem) - 2) or leaf
         return rates
 
-    def _add_derivatives(self, symbol: sp.Expr) -> None:
-        head, _, tail = spelled_out(name_of(symbol)).partition("_")
-        tail = tail.replace("_", "")
-        for order, marks in ((1, ("dot", "d")), (2, ("ddot", "dotdot", "dd"))):
-            if rate := symbol.diff(t, order):
-                spellings = [s for mark in marks for s in (head + tail + mark, head + mark + tail)]
-                self.table |= dict.fromkeys([*spellings, marks[-1] + head + tail], rate)
-            if symbol.args[0] != t:
-                primed = symbol.diff(symbol.args[0], order)
-                self.table[key_of(name_of(primed))] = primed
-
     @property
     def names(self) -> list[str]:
         """The quantities' names, as a student would type them."""
@@ -164,12 +181,7 @@ class Vocabulary:
     def unknown(self, name: str) -> Unreadable:
         """Explain that `name` is not one of the symbols."""
         allowed = f"Use only: {', '.join(self.names)}." if self.symbols else "Give a number."
-        speed = self.table.get(re.sub("^(omega|w)(.?)$", r"theta\2dot", key_of(name)))
-        tip = (
-            f" For that speed write {name_of(speed)}."
-            if speed is not None
-            else suggestion(name[:40], self.names if len(pretty(name)) > 1 else [])
-        )
+        tip = suggestion(name[:40], self.names if len(pretty(name)) > 1 else [])
         message = f"The symbol {name[:40]} is not part of this question.{tip}"
         return UnknownSymbol(f"{message} {allowed}", name)
 

@@ -1,5 +1,6 @@
 """Hold each line of a derivation to the known physics and to the lines before it."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -7,18 +8,24 @@ from typing import Any
 import sympy as sp
 
 from coursekit.checking.feedback.comparison import Comparison, Finding
-from coursekit.checking.feedback.diagnosis import diagnose
+from coursekit.checking.feedback.diagnosis import VAGUE, diagnose
+from coursekit.checking.feedback.slips import TWO_SLIPS
 from coursekit.checking.questions.equation import EquationQuestion
 from coursekit.checking.questions.expression import ExpressionQuestion
-from coursekit.checking.questions.symbolic import SymbolicQuestion, write_out
-from coursekit.checking.reading.answers import split_label
+from coursekit.checking.questions.symbolic import SymbolicQuestion
+from coursekit.checking.reading.clauses import Sentence
+from coursekit.checking.reading.definitions import write_out
+from coursekit.checking.reading.grammar import Chain
+from coursekit.checking.reading.near_spellings import with_near_spellings
+from coursekit.checking.reading.vocabulary import Vocabulary, key_of
 from coursekit.checking.verdict import Verdict
+from coursekit.checking.working.earlier_fault import EarlierFault, Trusted
 from coursekit.checking.working.known_physics import KnownPhysics
-from coursekit.checking.working.line_reader import LineReader
+from coursekit.checking.working.line_reader import LineReader, split_label
 from coursekit.modelling.mechanism import Mechanism
-from coursekit.modelling.notation import is_leaf, latex, leaves, time_order
+from coursekit.modelling.notation import is_leaf, latex, leaves, name_of, time_order
 
-UNEXPLAINED = "does-not-follow"
+UNEXPLAINED, CONFLICT = "does-not-follow", "conflict"
 
 
 def named_lines(numbers: Sequence[int]) -> str:
@@ -38,21 +45,40 @@ class Derivation:
         The numbers of the lines that could not be checked.
     """
 
-    def __init__(self, question: SymbolicQuestion, primes_are_dots: bool) -> None:
+    def __init__(self, question: SymbolicQuestion, primes_are_dots: bool, text: str) -> None:
         self.question, self.physics = question, KnownPhysics(question)
-        self.reader = LineReader(self.physics, primes_are_dots)
+        symbols = Vocabulary(self.physics.symbols)
+        # A line that gives a name a value makes it the student's own, but for the a of "a = F/m".
+        given = {key_of(name) for name in re.findall(r"(\w+)(?:\^2)? *=", text)}
+        is_one_motion = len(getattr(question, "residuals", ())) == 1
+        aliases = {
+            key: meaning
+            for key, meaning in with_near_spellings(text, symbols)[0].table.items()
+            if (time_order(meaning) > 0 and is_one_motion)
+            or (key not in given and (len(key) > 1 or time_order(meaning) > 0))
+        }
+        self.reader = LineReader(self.physics, primes_are_dots, aliases)
+        self._trusted: list[Trusted] = []
+        self._readings: dict[int, str] = {}
         self.fault: Verdict | None = None
         self.on_trust: list[int] = []
         self._history: list[list[sp.Expr]] = []
         self._is_rough = False  # after an approximation, no line can be held to the exact ones
 
     def add(self, line: Any, number: int) -> None:
-        """Take the next line."""
+        """Take the next line, which may hold words, and more than one equation."""
+        if not isinstance(line, str):
+            return self._add(line, number)
+        self._is_rough |= bool(re.search(r"≈|\\approx", line))
+        clauses = Sentence(line, self.reader.vocabulary(), is_answer=False).clauses
+        for clause in sorted(clauses, key=lambda clause: clause.joiner != "where"):
+            self._add(clause.text, number)
+
+    def _add(self, line: Any, number: int) -> None:
         label, rest = split_label(line)
         new_name = label if label is not None and self.reader.is_new(label) else None
-        continues = isinstance(line, str) and line.lstrip().startswith(("=", "≈"))
-        self._is_rough |= isinstance(line, str) and "≈" in line
-        body = rest if new_name else line.lstrip(" =≈") if continues else line
+        continues = isinstance(line, str) and line.startswith("=")
+        body = rest if new_name else line.lstrip(" =") if continues else line
         tried = []
         for written in self.reader.readings(body):
             sides = list(map(self.reader.expanded, written))
@@ -64,18 +90,87 @@ class Derivation:
                 break
         written, sides, wrong = tried[0] if wrong else tried[-1]
         # A line about a defined name is algebra, and not a law of motion.
-        fault = self._trust(wrong, is_algebra=self.reader.mentions_defined(label or ""))
+        is_algebra = self.reader.mentions_defined(label or "") or bool(new_name)
+        fault = self._trust(wrong, is_algebra)
         self._history.append(sides)
-        if new_name:
-            self.reader.define(new_name, sides[0])
+        reading = " = ".join(map(latex, written))
+        self._readings.setdefault(number, reading)
         if fault is not None:
-            mistake, why = fault
-            text = f"Line {number} is the first that does not follow. {why}".strip()
-            self.fault = Verdict(
-                "incorrect", text, mistake, " = ".join(map(latex, written)), number
-            )
+            self.fault = self._blame(number, fault, written, sides, is_algebra)
         elif wrong:
-            self.on_trust.append(number)
+            self.on_trust += [] if number in self.on_trust else [number]
+            left, right = written[-2:] if len(written) > 1 else wrong[0]
+            self._trusted.append(Trusted(number, left, right, wrong[0][0] - wrong[0][1], False))
+        if new_name:
+            symbol = self.reader.define(new_name, sides[0])
+            value = written[0] if "^" not in new_name else sp.sqrt(written[0])
+            self._trusted.append(Trusted(number, symbol, value, self.reader.expanded(symbol), True))
+
+    def _verdict(self, number: int, finding: Finding) -> Verdict:
+        text = f"Line {number} is the first that does not follow. {finding[1]}".strip()
+        return Verdict("incorrect", text, finding[0], self._readings[number], number)
+
+    def _blame(
+        self, number: int, fault: Finding, written: Chain, sides: Chain, is_algebra: bool
+    ) -> Verdict:
+        """Return the verdict on a line that goes against what is known, or on its cause."""
+        residual = sides[0] - sides[-1]
+        here = Trusted(number, written[0], written[-1], residual, False)
+        if found := EarlierFault(
+            self.physics, [*self._trusted, here][: None if fault[0] == CONFLICT else -1]
+        ).find(residual):
+            return self._verdict(*found)
+        causes = self._causes(written[0] - written[-1]) if len(written) > 1 else []
+        if is_algebra or not causes or not isinstance(self.question, EquationQuestion):
+            return self._verdict(number, fault)
+        return self._one_of([*causes, number], written[0] - written[-1], fault)
+
+    def _causes(self, expr: sp.Expr) -> list[int]:
+        """Return the numbers of the trusted lines on which `expr` rests."""
+
+        def own(*parts: sp.Expr) -> set[str]:
+            found = {getattr(leaf, "expr", leaf) for part in parts for leaf in leaves(part)}
+            return {
+                name_of(q)
+                for q in found
+                if q in self.physics.invented or name_of(q) in self.reader.defined
+            }
+
+        names, numbers = own(expr), set()
+        for line in self._trusted[::-1] * 2:
+            if names & own(line.left, *(() if line.defines else [line.right])):
+                names |= own(line.left, line.right)
+                numbers.add(line.number)
+        return sorted(numbers)
+
+    def _one_of(self, numbers: list[int], result: sp.Expr, fault: Finding) -> Verdict:
+        """Blame one of several lines if the evidence singles it out, and else name them all."""
+        numbers = sorted(set(numbers))
+        if len(numbers) == 1:
+            return self._verdict(numbers[0], fault)
+        if found := EarlierFault(self.physics, self._trusted).repair(result, numbers[-1]):
+            return self._verdict(*found)
+        text = (
+            f"One of {named_lines(numbers)} is wrong, and the checker cannot tell which. {fault[1]}"
+        )
+        return Verdict("incorrect", text.strip(), fault[0])
+
+    def cause_of(self, ending: Verdict) -> Verdict | None:
+        """Find the line behind a wrong conclusion, when every line follows from those before."""
+        last = self._history[-1]
+        if found := EarlierFault(self.physics, self._trusted).find(
+            last[-1] - last[0] if isinstance(self.question, EquationQuestion) else last[-1]
+        ):
+            return self._verdict(*found)
+        if ending.status != "incorrect" or ending.mistake in VAGUE:
+            return None
+        fault = ending.mistake or UNEXPLAINED, f"As an answer: {ending.message}"
+        results = [
+            line.left
+            for line in self._trusted
+            if line.defines and self.physics.is_zero(line.value - last[-1], [])
+        ]
+        return self._one_of(self._causes(results[0]), results[0], fault) if results else None
 
     def _previous(self) -> sp.Expr:
         if self._history:
@@ -105,7 +200,8 @@ class Derivation:
         """Take on trust what a line adds, and explain a part that cannot be."""
         for left, right in wrong:
             # Only the first fault is reported, and explaining one is slow.
-            if self.physics.trust(left - right) or self.fault is not None:
+            is_false = is_algebra and right != 0 and self.physics.holds_only_at_rest(left - right)
+            if (not is_false and self.physics.trust(left - right)) or self.fault is not None:
                 continue
             is_law = isinstance(self.question, EquationQuestion) and not (is_algebra and right != 0)
             mistake, why = self._explain(left, right, is_law)
@@ -120,7 +216,7 @@ class Derivation:
         question, physics = self.question, self.physics
         if physics.fixes(left - right):
             trusted = named_lines(self.on_trust)
-            return "conflict", f"The fault may also lie in {trusted}, taken on trust."
+            return CONFLICT, f"The fault may also lie in {trusted}, taken on trust."
         model = question.model if isinstance(question.model, Mechanism) else None
         if is_law and isinstance(question, EquationQuestion):
             lines = [left - right, *(a - b for sides in self._history for a, b in pairwise(sides))]
@@ -134,8 +230,12 @@ class Derivation:
         described = {**(model.variables if model else {}), **question.described}
         domain = question.domain(theirs, truth)
         mistake, text = diagnose(Comparison(theirs, truth, domain, described, is_law))
+        # Any short equation is two slips away from some law.
+        is_far = text.startswith(TWO_SLIPS) and is_law and not physics.is_complete
         return (
-            (UNEXPLAINED, "") if mistake is None or mistake == "limiting-case" else (mistake, text)
+            (UNEXPLAINED, "")
+            if mistake is None or mistake == "limiting-case" or is_far
+            else (mistake, text)
         )
 
     def conclusion(self) -> Any:

@@ -6,21 +6,21 @@ tension that the student has named. Such a line cannot be checked, but later one
 """
 
 from functools import cached_property
-from itertools import islice, permutations, product
+from itertools import permutations, product
 
 import sympy as sp
 
 from coursekit.checking.judging.equivalence import follows, same_value
 from coursekit.checking.judging.sample_points import System
 from coursekit.checking.questions.equation import EquationQuestion
-from coursekit.checking.questions.symbolic import SymbolicQuestion, write_out
+from coursekit.checking.questions.symbolic import SymbolicQuestion
+from coursekit.checking.reading.definitions import MAX_NAMES, bounded, write_out
 from coursekit.checking.verdict import Undecided
 from coursekit.modelling.mechanism import Mechanism
+from coursekit.modelling.model import Model
 from coursekit.modelling.notation import leaves, name_of, t, time_order
 
 Swaps = dict[sp.Expr, sp.Expr]
-MAX_NEW = 12  # names, and also trusted lines
-MAX_SIZE = 800  # nodes, once the trusted lines are written out; each may double the size
 
 
 class KnownPhysics:
@@ -30,6 +30,8 @@ class KnownPhysics:
     ----------
     symbols
         The quantities that a line may use.
+    model, motion
+        The machine, if the question is about it as it stands, and its equation of motion.
     facts
         The machine's other coordinates and its constraint forces, in its free coordinate.
     drawings
@@ -42,24 +44,24 @@ class KnownPhysics:
         self.facts: Swaps = {}
         self.drawings: list[Swaps] = [{}]
         self.invented: set[sp.Expr] = set()
-        self._motion: list[sp.Expr] = []
+        self.motion: list[sp.Expr] = []
         self._dropped: Swaps = {}  # parameters that this question leaves out of the machine
         self._trusted: list[sp.Expr] = []
         self._solutions: dict[tuple[sp.Expr, ...], list[Swaps]] = {}  # of those, for each drawing
+        self.model: Model | None = None
         model = question.model
         # A symbol that the model lacks means that the question is about a changed machine.
-        if (
-            isinstance(model, Mechanism)
-            and len(model.q) == 1
-            and {variable.name for variable in question.variables} <= model.variables.keys()
-        ):
+        if model and {variable.name for variable in question.variables} <= model.variables.keys():
+            self.model = model
             self._learn(model)
 
-    def _learn(self, model: Mechanism) -> None:
-        names, (q,) = self.question.vocabulary.names, model.q
+    def _learn(self, model: Model) -> None:
+        names, q = self.question.vocabulary.names, model.q[0]
         absent = [p.symbol for p in model.parameters if p.name not in names]
         self._dropped = {symbol: sp.S.Zero for symbol in absent if not symbol.is_positive}
-        self._motion = model.residuals
+        if not isinstance(model, Mechanism) or len(model.q) > 1:
+            return
+        self.motion = model.residuals
         self.symbols += [] if name_of(q) in names else [q]
         for variable, value in model.outputs.items():
             if time_order(variable.symbol) > 0:
@@ -80,8 +82,8 @@ class KnownPhysics:
 
     def invent(self, name: str) -> None:
         """Let the lines use a quantity that the question does not list."""
-        if len(self.invented) == MAX_NEW:
-            raise Undecided(f"More than {MAX_NEW} new names are too many to follow.")
+        if len(self.invented) == MAX_NAMES:
+            raise Undecided(f"More than {MAX_NAMES} new names are too many to follow.")
         known = {p.name: p.symbol for p in getattr(self.question.model, "parameters", ())}
         symbol = t if name == "t" else known.get(name) or sp.Function(name, positive=True)(t)
         if self._dropped.pop(symbol, None) is not None:
@@ -109,7 +111,7 @@ class KnownPhysics:
 
         def stands(drawing: Swaps) -> bool:
             if isinstance(self.question, EquationQuestion) and self.is_own(residual):
-                return self._is_zero(residual.xreplace(drawing), self.question.residuals)
+                return self.is_zero(residual.xreplace(drawing), self.question.residuals)
             return self._follows(residual, drawing)
 
         standing = list(filter(stands, self.drawings))
@@ -119,14 +121,19 @@ class KnownPhysics:
     def trust(self, residual: sp.Expr) -> bool:
         """Take a line on trust, unless it would restrict the quantities that the question gives."""
         if is_free := bool(self._open(self.reduced(residual))):
-            if len(self._trusted) == MAX_NEW:
-                raise Undecided(f"More than {MAX_NEW} lines cannot be taken on trust.")
+            if len(self._trusted) == MAX_NAMES:
+                raise Undecided(f"More than {MAX_NAMES} lines cannot be taken on trust.")
             self._trusted.append(residual)
         return is_free
 
+    def holds_only_at_rest(self, residual: sp.Expr) -> bool:
+        """Tell whether a line could be true only if its one free quantity were zero."""
+        free = self._open(reduced := self.reduced(residual))
+        return len(free) == 1 and self.is_zero(_replaced(reduced, {free[0]: sp.S.Zero}), [])
+
     def fixes(self, expr: sp.Expr) -> bool:
         """Tell whether the trusted lines have any bearing on `expr`."""
-        return bool(self.reduced(expr) != self._on_machine(expr.xreplace(self.drawings[0])))
+        return bool(self.reduced(expr) != self.on_machine(expr.xreplace(self.drawings[0])))
 
     def reduced(self, expr: sp.Expr, drawing: Swaps | None = None) -> sp.Expr:
         """Write out in `expr` all that the facts and the trusted lines determine."""
@@ -134,29 +141,31 @@ class KnownPhysics:
         solutions = self._solutions.setdefault(tuple(drawing.values()), [])
         for line in self._trusted[len(solutions) :]:
             solutions.append(
-                self._solved(_applied(self._on_machine(line.xreplace(drawing)), solutions))
+                self._solved(_applied(self.on_machine(line.xreplace(drawing)), solutions))
             )
-        return _applied(self._on_machine(expr.xreplace(drawing)), solutions)
+        return _applied(self.on_machine(expr.xreplace(drawing)), solutions)
 
     def without_invented(self, expr: sp.Expr) -> sp.Expr:
         """Return `expr` with none of the student's own names, if they all cancel."""
         reduced = self.reduced(expr)
-        left = sorted(filter(self._is_invented, leaves(reduced)), key=str)
+        left = sorted(filter(self.is_invented, leaves(reduced)), key=str)
         filled = _replaced(reduced, {leaf: sp.Integer(i) for i, leaf in enumerate(left, start=2)})
-        return filled if self._is_zero(reduced - filled, []) else expr
+        return filled if self.is_zero(reduced - filled, []) else expr
 
-    def _is_invented(self, leaf: sp.Expr) -> bool:
+    def is_invented(self, leaf: sp.Expr) -> bool:
+        """Tell one of the student's own quantities, or its rate."""
         return getattr(leaf, "expr", leaf) in self.invented
 
-    def _on_machine(self, expr: sp.Expr) -> sp.Expr:
+    def on_machine(self, expr: sp.Expr) -> sp.Expr:
+        """Write `expr` in the machine's free coordinate."""
         return write_out(expr, self.facts).xreplace(self._dropped)
 
     def _open(self, expr: sp.Expr) -> list[sp.Expr]:
         """Return the quantities in `expr` that a line is free to fix, the student's own first."""
-        own = set(filter(self._is_invented, leaves(expr)))
+        own = set(filter(self.is_invented, leaves(expr)))
         others = set()
         if not isinstance(self.question, EquationQuestion):
-            answer = map(self._on_machine, self.question.own(self.question.reference))
+            answer = map(self.on_machine, self.question.own(self.question.reference))
             others = leaves(expr) - own - set().union(*map(leaves, answer))
         return sorted(own | others, key=lambda leaf: (leaf in others, -time_order(leaf), str(leaf)))
 
@@ -170,11 +179,12 @@ class KnownPhysics:
         return {}
 
     def _follows(self, residual: sp.Expr, drawing: Swaps) -> bool:
-        motion = self._motion or getattr(self.question, "residuals", [])
+        motion = self.motion or getattr(self.question, "residuals", [])
         residual, *motion = (self.reduced(each, drawing) for each in [residual, *motion])
-        return self._is_zero(residual, motion)
+        return self.is_zero(residual, motion)
 
-    def _is_zero(self, residual: sp.Expr, equations: list[sp.Expr]) -> bool:
+    def is_zero(self, residual: sp.Expr, equations: list[sp.Expr]) -> bool:
+        """Tell whether `residual` is zero wherever the equations hold."""
         domain = self.question.domain(residual, *equations)
         if equations and (system := System(equations, domain)).unknowns:
             return follows(residual, system, strict=not self.invented)
@@ -184,9 +194,7 @@ class KnownPhysics:
 def _applied(expr: sp.Expr, solutions: list[Swaps]) -> sp.Expr:
     for values in solutions:
         if not values.keys().isdisjoint(leaves(expr)):
-            expr = _replaced(expr, values)
-            if next(islice(sp.preorder_traversal(expr), MAX_SIZE, None), None) is not None:
-                raise Undecided("With the lines before it written out, it is too long.")
+            expr = bounded(_replaced(expr, values))
     return expr
 
 

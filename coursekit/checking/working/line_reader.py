@@ -7,36 +7,57 @@ from typing import Any
 
 import sympy as sp
 
-from coursekit.checking.questions.symbolic import flat, write_out
-from coursekit.checking.reading.answers import is_new_name, read
-from coursekit.checking.reading.grammar import Chain
-from coursekit.checking.reading.tokens import FUNCTIONS
+from coursekit.checking.questions.symbolic import flat
+from coursekit.checking.reading.answers import read
+from coursekit.checking.reading.definitions import (
+    MAX_NAMES,
+    bounded,
+    defined_name,
+    is_one_letter,
+    placeholder,
+    write_out,
+)
+from coursekit.checking.reading.grammar import Chain, Reading, readings
+from coursekit.checking.reading.tokens import is_known
 from coursekit.checking.reading.vocabulary import (
     UnknownSymbol,
     Vocabulary,
-    pretty,
     spelled_out,
     undotted,
 )
-from coursekit.checking.verdict import Unreadable
+from coursekit.checking.verdict import Undecided, Unreadable
 from coursekit.checking.working.known_physics import KnownPhysics
-from coursekit.modelling.notation import leaves, name_of, t, time_order
+from coursekit.modelling.notation import is_leaf, leaves, name_of, time_order
+
+_LABEL = re.compile(r"((?:[\w{}'/^\u0307\u0308]|\(\w+\)|(?<=d) )+)\s*=")
+
+
+def split_label(line: Any) -> tuple[str | None, Any]:
+    """Separate the name on the left of "J_eq = ..." from the rest."""
+    if isinstance(line, str) and (found := _LABEL.match(line)):
+        return found[1], line[found.end() :]
+    if isinstance(line, sp.Eq) and is_leaf(line.lhs):
+        return name_of(line.lhs), line.rhs
+    return None, line
+
+
+def _read(line: Any, vocabulary: Vocabulary) -> Iterator[Reading]:
+    return (readings if isinstance(line, str) else read)(line, vocabulary)
 
 
 def _unsquared(label: str) -> str:
-    return re.sub(r"(\^2|²)$", "", label)
+    return label.removesuffix("^2")
 
 
-def _can_be_defined(name: str) -> bool:
-    """Allow L, T(θ) and dx/dθ, but no known function, rate, ratio or power."""
-    is_slope = re.fullmatch(r"d\w+/d\w+", name)
-    is_marked = re.search("['′″\u0307\u0308/^]|dot", name)
-    return name.partition("(")[0] not in FUNCTIONS and bool(is_slope or not is_marked)
-
-
-def _is_one_letter(name: str) -> bool:
-    """Allow T, theta and r_2. A longer word is more likely a slip than a new quantity."""
-    return len(pretty(re.sub(r"_.*|\d+$", "", name))) == 1
+def _own_name(word: str, vocabulary: Vocabulary) -> str | None:
+    """Return the student's own name in a word: the word itself, or the T of Tr and of μT."""
+    if is_one_letter(word):
+        return word
+    for found in re.finditer(r"[A-Z](?:_?\d)?", word):
+        rest = f"{word[: found.start()]} {word[found.end() :]}".split()
+        if all(is_known(part, vocabulary) for part in rest):
+            return found[0]
+    return word if re.fullmatch("[A-Z][a-z]{1,2}", word) else None  # Jeq, or Fs
 
 
 class LineReader:
@@ -51,7 +72,10 @@ class LineReader:
         tried first.
     """
 
-    def __init__(self, physics: KnownPhysics, primes_are_dots: bool) -> None:
+    def __init__(
+        self, physics: KnownPhysics, primes_are_dots: bool, aliases: dict[str, sp.Expr]
+    ) -> None:
+        self._aliases = aliases
         self.defined: list[str] = []
         self.has_doubtful_prime = False
         self._physics, self._primes_are_dots = physics, primes_are_dots
@@ -59,61 +83,65 @@ class LineReader:
 
     def expanded(self, expr: sp.Basic) -> sp.Basic:
         """Write out the shorthand and the defined names."""
-        return write_out(expr, self._meanings)
+        return (
+            bounded(write_out(expr, self._meanings))
+            if self.defined
+            else write_out(expr, self._meanings)
+        )
 
-    def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._physics.symbols, self.expanded)
+    def vocabulary(self) -> Vocabulary:
+        """Return the symbols so far, with ω, α, v and a for the machine's rates."""
+        known = Vocabulary(self._physics.symbols, self.expanded)
+        return known.extended(self._aliases | known.table)
 
     def is_new(self, label: str) -> bool:
         """Tell whether the left side of a line is a name, or its square, that is not yet in use."""
-        name = _unsquared(label)
-        return _can_be_defined(name) and is_new_name(name, self._vocabulary())
+        if defined_name(name := _unsquared(label)) is None:
+            return False
+        try:
+            next(readings(name, self.vocabulary()))
+        except Unreadable:
+            return True
+        return False
 
     def mentions_defined(self, label: str) -> bool:
         """Tell whether the left side of a line holds a defined name, as dL/dθ does."""
         return not set(self.defined).isdisjoint(re.findall(r"d?([^\W\d]\w*)", spelled_out(label)))
 
-    def define(self, label: str, value: sp.Expr) -> None:
-        """Let later lines use the name in `label`, as a function of whatever its value varies with."""
-        value = value if label == _unsquared(label) else sp.sqrt(value)
-        name = re.sub(r"\(.*\)|\W", "", spelled_out(_unsquared(label)))
-        argument = self._argument(value)
-        symbol = sp.Symbol(name) if argument is None else sp.Function(name)(argument)
+    def define(self, label: str, value: sp.Expr) -> sp.Expr:
+        """Let later lines use the name in `label`, and return its symbol."""
+        value = bounded(value if label == _unsquared(label) else sp.sqrt(value))
+        if len(self.defined) == MAX_NAMES:
+            raise Undecided(f"More than {MAX_NAMES} definitions are too many to follow.")
+        name = defined_name(_unsquared(label)) or label
+        symbol = placeholder(name, value, write_out(value, self._physics.facts))
         self._physics.symbols.append(symbol)
         self._meanings[symbol] = value
         self.defined.append(name)
-
-    def _argument(self, value: sp.Expr) -> sp.Expr | None:
-        """Return θ for a curved function of θ alone, t for other motion, or a lone signed symbol."""
-        on_machine = write_out(value, self._physics.facts)
-        if moving := [leaf for leaf in leaves(on_machine) if time_order(leaf) >= 0]:
-            is_position = len(moving) == 1 and time_order(moving[0]) == 0
-            return moving[0] if is_position and value.diff(moving[0], 2) != 0 else t
-        signed = [leaf for leaf in leaves(value) if leaf.is_Symbol and not leaf.is_nonnegative]
-        return signed[0] if len(signed) == 1 else None
+        return symbol
 
     def readings(self, line: Any) -> Iterator[Chain]:
         """Yield the ways to read a line, the likeliest first."""
         vocabulary = self._vocabulary_for(line)
         spellings = [line, *self._dotted(line)][:: -1 if self._primes_are_dots else 1]
         self.has_doubtful_prime |= len(spellings) > 1
-        for chains in chain(*(read(each, vocabulary) for each in spellings)):
+        for chains in chain(*(_read(each, vocabulary) for each in spellings)):
             if len(chains) > 1 or any(isinstance(side, sp.MatrixBase) for side in chains[0]):
-                raise Unreadable("Put one equation or expression on each line, and no list.")
+                raise Unreadable("A line of working cannot hold a list or a matrix.")
             yield chains[0]
 
     def _vocabulary_for(self, line: Any) -> Vocabulary:
         """Take each unknown letter in a line for a quantity of the student's own."""
         while True:
             try:
-                next(read(line, vocabulary := self._vocabulary()))
+                next(_read(line, vocabulary := self.vocabulary()))
                 return vocabulary
             except UnknownSymbol as error:
                 name = undotted(spelled_out(error.name))
                 is_rate_of_constant = name in vocabulary.names
-                if is_rate_of_constant or not _is_one_letter(name):
+                if is_rate_of_constant or not (own := _own_name(name, vocabulary)):
                     raise
-                self._physics.invent(name)
+                self._physics.invent(own)
 
     def _dotted(self, line: Any) -> list[str]:
         """Return the line with x′ read as ẋ, since a keyboard has primes and no dots."""

@@ -36,7 +36,7 @@ def seal(question: Question, hints: bool = False) -> Outline:
     if isinstance(question, NumberQuestion):
         given = [[p.name, p.unit, p.description, _plain(p.default)] for p in question.given]
         shown = {name: getattr(question, name) for name in ("unit", "vary", "tolerance")}
-        shown |= {"per": question.per} if question.per else {}
+        shown |= {name: text for name in ("per", "positive") if (text := getattr(question, name))}
         return outline | shown | {"kind": "number", "given": given}
     if isinstance(question, ChoiceQuestion):
         return outline | {"kind": "choice", "options": [option.text for option in question.options]}
@@ -48,6 +48,7 @@ def seal(question: Question, hints: bool = False) -> Outline:
     if not isinstance(question, SymbolicQuestion):
         raise CoursekitError(f"{question.id} is not one of the five kinds of question.")
     symbols = [[wire.encode(v.symbol), v.unit] for v in [*question.variables, *question.shorthand]]
+    outline |= {"shorthand": len(question.shorthand)} if question.shorthand else {}
     if not isinstance(question, ExpressionQuestion):
         return outline | {"kind": "equation", "symbols": symbols}
     units = [unit_of(entry, _units(question)) for entry in question.entries]
@@ -86,12 +87,15 @@ class Sealed(Question):
         if outline["kind"] == "number":
             given = [Parameter(sp.Symbol(name), *rest) for name, *rest in outline["given"]]
             shown = {name: outline[name] for name in ("unit", "vary", "tolerance")}
-            shown["per"] = outline.get("per", "")
+            shown |= {name: outline.get(name, "") for name in ("per", "positive")}
             number = NumberQuestion(reference=0, given=given, **shown, **common)
             return number if self.student is None else number.variant(self.student)
         symbols = [Variable(wire.decode(symbol), unit) for symbol, unit in outline["symbols"]]
         kind = EquationQuestion if outline["kind"] == "equation" else ExpressionQuestion
-        return kind(reference=0, symbols=symbols, **common)
+        reader = kind(reference=[0] * len(outline.get("units", [0])), symbols=symbols, **common)
+        last = len(symbols) - outline.get("shorthand", 0)
+        reader.vocabulary.shorthand = {variable.symbol for variable in symbols[last:]}
+        return reader
 
     def variant(self, student: str) -> "Sealed":
         """Return this question with one student's own numbers."""
@@ -103,7 +107,7 @@ class Sealed(Question):
         return str(self._reader.details() if is_number else self.outline["details"])
 
     def _judge(self, answer: Any) -> Verdict:
-        kind, reading = self.outline["kind"], ""
+        kind, reading, assumed = self.outline["kind"], "", list[str]()
         if kind == "function":
             if (problem := self._called(answer).problem) is not None:
                 is_wrong = problem.status == "incorrect"
@@ -114,11 +118,13 @@ class Sealed(Question):
             value, reading = self._reader.read(answer)
             if value is None:
                 raise Unreadable("That is not a unit of the quantity asked for.", "dimension")
+            assumed += self._reader.quantity(answer).assumed
         else:
             reading = self._symbolic_reading(answer)
+            assumed += next(self._reader.read(answer)).assumed
         fits = "" if kind in ("function", "choice") else ", and its units fit"
         text = f"This is readable{fits}. It is marked after you hand it in."
-        return Verdict("undecided", text, reading=reading)
+        return Verdict("undecided", text, reading=reading, assumed=assumed)
 
     def _called(self, answer: Any) -> Called:
         cases = wire.decode(self.outline["cases"])

@@ -13,7 +13,8 @@ from sympy.core.function import AppliedUndef
 
 from coursekit.checking.formula import FUNCTIONS, audit
 from coursekit.checking.judging.function_calls import Called
-from coursekit.checking.reading.units import is_sympy_unit, read_quantity, write_unit
+from coursekit.checking.reading.quantities import from_object, is_sympy_unit
+from coursekit.checking.reading.units import write_unit
 from coursekit.checking.reading.vocabulary import worked_out
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
 
@@ -47,8 +48,8 @@ def _encode(thing: Any) -> Any:
     if isinstance(thing, Called):
         return ["called", _encode(thing.results), _encode(thing.problem)]
     if hasattr(thing, "unit_items") or (isinstance(thing, sp.Mul) and thing.find(is_sympy_unit)):
-        value, unit = read_quantity(thing)
-        return ["tuple", value, write_unit(unit)]
+        quantity = from_object(thing, {})
+        return ["tuple", quantity.number, write_unit(quantity.unit)]
     if isinstance(thing, sp.Basic | sp.MatrixBase):
         thing = sp.sympify(thing)
         audit(thing)
