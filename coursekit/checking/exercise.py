@@ -44,7 +44,8 @@ class Exercise(ShownOnce):
         lines
             Equations or expressions, as a list or as one text with a line for each. A line such
             as "n = r_2/r_1" defines a new name, and one that starts with "=" continues the last.
-            Write an approximation with "≈".
+            Write an approximation with "≈". For a number question, lines may put numbers into a
+            formula, as in "a = F/m = 12/4 = 3 m/s^2".
         """
         return self._deliver(judge_working(self.question, lines))
 

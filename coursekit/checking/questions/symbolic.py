@@ -9,12 +9,13 @@ from typing import Any
 import sympy as sp
 
 from coursekit.checking.feedback.diagnosis import CLOSELY_ROUNDED, ROUNDED, VAGUE
+from coursekit.checking.judging.equivalence import same_value
 from coursekit.checking.judging.sample_points import Domain, known_domain
 from coursekit.checking.questions.question import Question
 from coursekit.checking.reading.answers import plain_coordinate, read
 from coursekit.checking.reading.definitions import write_out
 from coursekit.checking.reading.grammar import Chain, Reading
-from coursekit.checking.reading.vocabulary import Vocabulary, collapsed, worked_out
+from coursekit.checking.reading.vocabulary import Vocabulary, collapsed, pretty, worked_out
 from coursekit.checking.verdict import Unreadable, Verdict
 from coursekit.errors import ModelError
 from coursekit.modelling.model import Model
@@ -104,6 +105,7 @@ class SymbolicQuestion(Question):
     def _judge(self, answer: Any) -> Verdict:
         first = None
         for chains in self.read(answer):
+            self._refuse_other_meanings(chains)
             verdict = self._judge_reading(chains, answer, explain=first is None)
             verdict.assumed = chains.assumed
             first = verdict if first is None else first
@@ -133,6 +135,16 @@ class SymbolicQuestion(Question):
             text += "Write the result alone, in the question's own symbols."
             return replace(first, status="unreadable", message=text, mistake=None, draw=None)
         return first
+
+    def _refuse_other_meanings(self, reading: Reading) -> None:
+        """Refuse an answer in which a symbol has the question's meaning and another as well."""
+        for variable, given in self.shorthand.items():
+            theirs, ours = reading.restated.get(variable.symbol, given), self.own(given)[0]
+            if theirs is not given and not same_value(theirs, ours, self.domain(theirs, ours)):
+                raise Unreadable(
+                    f"The question gives {pretty(variable.name)} another meaning. Use that one, "
+                    "or choose a new letter."
+                )
 
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         raise NotImplementedError

@@ -42,6 +42,8 @@ class Reading(list[Chain]):
         Whether it takes "c/2 m" as c/(2m), which is too far-fetched to accept unasked.
     assumed
         What was taken for granted, such as "w is ω", for the student to see.
+    restated
+        What the answer itself says that the question's shorthand stands for.
     """
 
     def __init__(
@@ -49,6 +51,7 @@ class Reading(list[Chain]):
     ) -> None:
         super().__init__(chains)
         self.is_stretched, self.assumed = is_stretched, assumed
+        self.restated: dict[sp.Expr, sp.Expr] = {}
 
 
 def readings(text: str, vocabulary: Vocabulary) -> Iterator[Reading]:

@@ -55,6 +55,11 @@ class NumberInWords:
             for i, clause in enumerate(clauses)
             if said[i] and i >= max(ends, default=0) and (clause.joiner != "where" or i == 0)
         ]
+        # In "20 or 30 rad/s" the bare number shares the unit, so it is a second answer.
+        if kept[1:] and any(
+            not said[i][-1].unit and self._wanted and "=" not in clauses[i].text for i in kept
+        ):
+            raise Unreadable("This gives more than one value. Give one number.", "unequal-sides")
         kept = [i for i in kept if self._fits(said[i][-1])] or kept[-1:]
         if not kept:
             raise Unreadable(f"Cannot find a number in {text[:40]!r}.")

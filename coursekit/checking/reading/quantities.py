@@ -30,7 +30,8 @@ from coursekit.modelling.notation import leaves, name_of
 MAX_LENGTH = 200
 # After a unit, these begin a remark. Pint would take several of them for units.
 _REMARK = re.compile(
-    r"\s(?=(?:to|at|of|on|for|as|by|from|if|when|which|after|before|during|until|over|under|above|below|about|is|each|every|in (?:[a-z]{3,}|a)|a(?= [a-z]{3})"
+    r"\s(?=(?:to|at|of|on|for|as|by|from|if|when|which|after|before|during|until|over"
+    r"|under|above|below|about|is|each|every|in (?:[a-z]{3,}|a)|a(?= [a-z]{3})"
     r"|(?:up|down|left|right|for|back)(?:wards?)?|towards?|away|(?:anti|counter)?-?clockwise|a?c?cw"
     r"|anti|counter|tens(?:ion|ile)|compressi\w+|slow(?:er)?|fast(?:er)?|lost|gained|behind|max\w*"
     r"|minimum|peak|total|exactly|approx\w*|roughly|\w+less|\w+damped|needed|required)\b)",

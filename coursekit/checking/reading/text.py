@@ -49,7 +49,13 @@ def read_text(text: str, vocabulary: Vocabulary, is_value: bool) -> Iterator[Rea
         names = Definitions(defining, vocabulary, grouped)
         for found in readings(";".join(map(" = ".join, chains)), names.vocabulary):
             written = ([names.written_out(side) for side in chain] for chain in found)
-            yield Reading(written, found.is_stretched, assumed)
+            reading = Reading(written, found.is_stretched, assumed)
+            reading.restated = {
+                given: names.meanings[names.vocabulary.table[key_of(name)]]
+                for name in defining
+                if (given := vocabulary.table.get(key_of(name))) in vocabulary.shorthand
+            }
+            yield reading
         if not names.is_doubtful:
             return
 

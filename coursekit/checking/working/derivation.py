@@ -150,9 +150,8 @@ class Derivation:
             return self._verdict(numbers[0], fault)
         if found := EarlierFault(self.physics, self._trusted).repair(result, numbers[-1]):
             return self._verdict(*found)
-        text = (
-            f"One of {named_lines(numbers)} is wrong, and the checker cannot tell which. {fault[1]}"
-        )
+        clue = "" if fault[0] == CONFLICT else fault[1]
+        text = f"One of {named_lines(numbers)} is wrong, and the checker cannot tell which. {clue}"
         return Verdict("incorrect", text.strip(), fault[0])
 
     def cause_of(self, ending: Verdict) -> Verdict | None:
