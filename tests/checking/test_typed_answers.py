@@ -96,7 +96,7 @@ def test_the_example_in_a_number_question_gives_nothing_away():
 
 
 def test_what_would_take_long_is_refused():
-    names = "ABCDEFGHIK"
+    names = "ABCDGHPQUK"
     chained = [f"{b} = ({a} + θ)^9 + sin({a})" for a, b in zip(names, names[1:], strict=False)]
     question = bank.find("crank-gain")[1]
     assert judge_working(question, ["A = θ", *chained]).status == "undecided"
