@@ -13,7 +13,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already use ever
 
 collect_ignore = ["tests/released/data", "coursekit/released_paths"]
 if sys.platform != "linux":
-    collect_ignore.append("coursekit/teaching/classroom/fork_server.py")
+    collect_ignore.append("coursekit/teaching/classroom/running/fork_server.py")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")

@@ -40,7 +40,7 @@ _HOMES = {
     "checking.judging.equivalence": "equivalent",
     "checking.exercise": "exercise",
     "checking.progress": "progress",
-    "teaching.classroom.homework": "homework",
+    "teaching.classroom.setting.homework": "homework",
     "identification.experiments": "Experiment",
     "identification.fitting": "fit",
     "identification.measurements": "read_measurements",

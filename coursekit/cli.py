@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -86,6 +87,8 @@ def lab(
     # Only a file can stop it from asking, over the first lesson, whether the reader wants news.
     settings = [str(Path(__file__).with_name("jupyter")), os.environ.get("JUPYTER_CONFIG_PATH")]
     environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, settings))}
+    # So that `coursekit` works in JupyterLab's own terminal.
+    environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     server = subprocess.Popen(command, cwd=root, env=environment)
     # Ctrl-C reaches JupyterLab too, which asks before it stops; so only wait for it here.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -137,10 +140,10 @@ def assign(assignment: AssignmentFile, out: Out = Path()) -> None:
 @app.command()
 def check(notebook: Annotated[Path, typer.Argument(help="Your saved homework.")]) -> None:
     """Show what the grader will read from your notebook."""
-    from coursekit.teaching.classroom import commands
+    from coursekit.teaching.classroom.preview import preview
 
     with _plain_errors():
-        commands.preview(notebook, _say)
+        preview(notebook, _say)
 
 
 @app.command()
@@ -160,11 +163,12 @@ def grade(
     ] = None,
 ) -> None:
     """Grade a class. Run it again to resume, or after late work and corrections."""
-    from coursekit.teaching.classroom import commands
+    from coursekit.teaching.classroom import grade_command
 
+    job = grade_command.Job(assignment, submissions, out, gradebook, column, encoding)
     with _plain_errors():
         try:
-            commands.grade(assignment, submissions, out, gradebook, column, _say, encoding)
+            grade_command.grade(job, _say)
         except KeyboardInterrupt:
             _say("Stopped. Run the same command again to carry on.", err=True)
             raise typer.Exit(130) from None
@@ -176,15 +180,10 @@ def gradescope(
     out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
 ) -> None:
     """Build the autograder zip for Gradescope."""
-    from coursekit.files import write_new
-    from coursekit.teaching.classroom.commands import sound_assignment
-    from coursekit.teaching.classroom.gradescope import autograder
+    from coursekit.teaching.classroom import commands
 
     with _plain_errors():
-        content = autograder(sound_assignment(assignment))
-        target = out if out.suffix == ".zip" else out / "autograder.zip"
-        target.parent.mkdir(parents=True, exist_ok=True)
-        _say(f"Upload {write_new(target, content)} to Gradescope.")
+        commands.build_autograder(assignment, out, _say)
 
 
 Source = Annotated[

@@ -4,7 +4,10 @@ import os
 import re
 import sys
 import warnings
-from typing import Any
+from base64 import b64encode
+from html import escape
+from io import BytesIO
+from typing import Any, NamedTuple
 
 
 def shell() -> Any:
@@ -29,6 +32,38 @@ def publish(bundle: dict[str, Any], metadata: dict[str, Any] | None = None) -> N
     from IPython.display import display
 
     display(bundle, metadata=metadata, raw=True)  # type: ignore[no-untyped-call]
+
+
+class Picture(NamedTuple):
+    """A PNG in base64, the width at which to show it, and what it shows in words."""
+
+    png: str
+    width: int
+    alt: str
+
+    @classmethod
+    def of_image(cls, content: bytes, alt: str) -> "Picture":
+        """Draw an image file anew, upright and small, so that nothing but its pixels is left."""
+        from PIL import Image, ImageOps
+
+        with Image.open(BytesIO(content), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"]) as file:
+            image = ImageOps.exif_transpose(file).convert("RGBA")
+        image.thumbnail((1200, 1200))
+        on_white = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+        on_white.convert("RGB").quantize(128).save(small := BytesIO(), "png")
+        return cls(b64encode(small.getvalue()).decode(), min(image.width, 720), alt)
+
+    def html(self) -> str:
+        """Return an img element that holds the picture."""
+        source = escape(f"data:image/png;base64,{self.png}")
+        return f'<img src="{source}" width="{int(self.width)}" alt="{escape(self.alt)}">'
+
+    def bundle(self, stored: bool = False) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the data and metadata with which a notebook shows it."""
+        data = {"image/png": self.png, "text/plain": self.alt}
+        if not (stored or stills_only()):  # JupyterLab takes alt text from HTML alone
+            data["text/html"] = self.html()
+        return data, {"image/png": {"width": self.width, "alt": self.alt}}
 
 
 def show_markdown(markdown: str, plain: str | None = None) -> None:

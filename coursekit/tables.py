@@ -37,15 +37,23 @@ class Table:
 
     @classmethod
     def read(
-        cls, path: Path, encoding: str | None = None, likely: Sequence[str] = WORLDWIDE
+        cls,
+        path: Path,
+        encoding: str | None = None,
+        likely: Sequence[str] = WORLDWIDE,
+        heading: str = "",
     ) -> "Table":
-        """Read a text file with any usual delimiter, or the sheet at which a workbook opens."""
+        """Read a text file with any usual delimiter, or the sheet at which a workbook opens.
+
+        If one `heading` is known, its line alone decides the delimiter.
+        """
         raw, delimiter = read_bytes(path), None
         if raw.startswith(b"PK\x03\x04"):
             records = _sheet_records(raw, path.name)
         else:
             text, encoding = decode(raw, path.name, encoding, likely)
-            delimiter = _delimiter(text[:20_000])
+            titles = heading and re.search(rf"(?im)^.*\b{heading}\b.*$", text[:20_000])
+            delimiter = _delimiter(titles[0] if titles else text[:20_000])
             records = list(_records(text, delimiter))
         return cls(
             [list(cells) for _, cells, _ in records], delimiter, encoding or "", raw, records
@@ -74,6 +82,8 @@ class Table:
             if row != was:
                 body = text.rstrip("\r\n")
                 all_quoted = bool(was) and body == self._joined(was, csv.QUOTE_ALL)
+                # Another locale's spreadsheet would start a new cell at a bare semicolon.
+                all_quoted |= was is None and bool(re.search("[;\t]", "".join(row)))
                 quoting = csv.QUOTE_ALL if all_quoted else csv.QUOTE_MINIMAL
                 text = self._joined(row, quoting) + text[len(body) :]
             lines.append(text)

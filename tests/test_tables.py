@@ -1,21 +1,16 @@
 """The one reader of tables, and the one reader of decimal commas."""
 
 import codecs
-import os
 
 import openpyxl
 import pytest
-from classroom_tools import THREE, grades, lay_out
+from classroom_tools import lay_out
 
 import coursekit as ck
 from coursekit.numerals import decimal_marks, with_point
 from coursekit.tables import Table
-from coursekit.teaching.classroom.assignment import load_assignment
-from coursekit.teaching.classroom.corrections import Grades
-from coursekit.teaching.classroom.gradebook import Gradebook
-from coursekit.teaching.classroom.marks import row_of
-from coursekit.teaching.classroom.results import Judged, Result
-from coursekit.teaching.classroom.submissions import Submission
+from coursekit.teaching.classroom.platforms.gradebook import Gradebook
+from coursekit.teaching.classroom.platforms.submissions import Submission
 
 
 def workbook(path, *rows):
@@ -60,8 +55,8 @@ def test_the_user_may_name_the_encoding_and_is_told_if_it_does_not_fit(tmp_path)
 def test_a_gradebook_goes_back_in_the_bytes_that_it_came_in(tmp_path, encode):
     export = 'Student,ID,T (5)\r\n"Novák",1, \n\r\n"Dvořák, Jan",2,{}\r\n"Two\nlines",3,'
     path = lay_out(tmp_path, {"e.csv": encode(export.format(""))}) / "e.csv"
-    Gradebook(path, "T").fill([(Submission("j", "Canvas", "2", "j"), 2.5)], 3, tmp_path / "f.csv")
-    assert (tmp_path / "f.csv").read_bytes() == encode(export.format("2.5"))
+    Gradebook(path, "T").fill([(Submission("j", "Canvas", "2", "j"), 2.5)], 3, tmp_path)
+    assert (tmp_path / "e-filled.csv").read_bytes() == encode(export.format("2.5"))
 
 
 def test_a_log_may_be_a_workbook(tmp_path):
@@ -75,22 +70,9 @@ def test_a_log_may_be_a_workbook(tmp_path):
 def test_a_gradebook_may_be_a_workbook(tmp_path):
     rows = ("Student", "ID", "T (5)", "Sum"), ("Dvořák", 12, None, "=C2"), ("Poe", 13, 1, "=C3")
     gradebook = Gradebook(workbook(tmp_path / "e.xlsx", *rows), "T")
-    gradebook.fill([(Submission("d", "Canvas", "12", "d"), 2.5)], 3, tmp_path / "f.xlsx")
-    filled = list(openpyxl.load_workbook(tmp_path / "f.xlsx").active.values)
+    gradebook.fill([(Submission("d", "Canvas", "12", "d"), 2.5)], 3, tmp_path)
+    filled = list(openpyxl.load_workbook(tmp_path / "e-filled.xlsx").active.values)
     assert filled == [rows[0], ("Dvořák", 12, 2.5, "=C2"), rows[2]]
-
-
-def test_corrections_may_be_saved_as_a_workbook(tmp_path):
-    homework = load_assignment(lay_out(tmp_path, {"hw.toml": THREE}) / "hw.toml")
-    result = Result("d", dict.fromkeys(homework.questions, Judged("incorrect")))
-    rows = [row_of(Submission("jo", "plain", "jo", "jo"), result, homework, late=False)]
-    Grades(tmp_path).update(rows, list(homework.questions))
-    header, row = Table.read(tmp_path / "grades.csv").rows
-    os.utime(tmp_path / "grades.csv", (0, 0))
-    workbook(tmp_path / "grades.xlsx", header, [*row[:-1], 0.5])
-    for _ in range(2):
-        Grades(tmp_path).update(rows, list(homework.questions))
-        assert grades(tmp_path)["jo"]["total"] == "0.5"
 
 
 @pytest.mark.parametrize(

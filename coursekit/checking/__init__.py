@@ -8,7 +8,9 @@ from coursekit.checking.questions.equation import EquationQuestion
 from coursekit.checking.questions.expression import ExpressionQuestion
 from coursekit.checking.questions.function import FunctionQuestion
 from coursekit.checking.questions.number import NumberQuestion
+from coursekit.checking.questions.problem import Problem
 from coursekit.checking.questions.question import Mistake
+from coursekit.checking.questions.written import WrittenQuestion
 from coursekit.checking.verdict import Verdict
 
 __all__ = [
@@ -19,5 +21,7 @@ __all__ = [
     "Mistake",
     "NumberQuestion",
     "Option",
+    "Problem",
     "Verdict",
+    "WrittenQuestion",
 ]

@@ -21,12 +21,15 @@ def names() -> list[str]:
     return [path.stem for path in _files()]
 
 
+def file_of(lesson: str) -> Path:
+    """Return the file that holds a lesson's questions."""
+    return workbook() / "exercises" / "bank" / f"{lesson}.py"
+
+
 @cache
 def questions_of(lesson: str) -> list[Question]:
     """Return the questions of a lesson, such as "03-free-body-elimination"."""
-    return list(
-        runpy.run_path(str(workbook() / "exercises" / "bank" / f"{lesson}.py"))["QUESTIONS"]
-    )
+    return list(runpy.run_path(str(file_of(lesson)))["QUESTIONS"])
 
 
 def lessons() -> dict[str, list[Question]]:

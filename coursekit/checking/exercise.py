@@ -1,37 +1,74 @@
 """An exercise as a student meets it: the question, then check, hint and solution."""
 
+import copy
 import json
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from textwrap import dedent
-from typing import Any
+from typing import Any, Self
 
 from coursekit.checking import bank, progress_record
-from coursekit.checking.questions.question import Question
+from coursekit.checking.questions.problem import Problem
+from coursekit.checking.questions.question import Question, is_blank
 from coursekit.checking.verdict import Verdict
 from coursekit.checking.working.first_fault import judge_working
-from coursekit.display import ShownOnce, show_markdown
+from coursekit.display import ShownOnce, publish, shell, show_markdown, warn
+from coursekit.errors import CoursekitError
+from coursekit.files import write_new
 from coursekit.workspace import workbook
 
-LEVELS = {1: "warm-up", 2: "standard", 3: "stretch"}
 # A homework notebook's first cell puts its own versions here, by id.
 assigned: dict[str, Callable[[], "Exercise"]] = {}
+NOT_SET_UP = (
+    "This homework is not set up yet. Run the cells from the top, with the folded one that "
+    'begins "Run this cell as it is".'
+)
 
 
 class Exercise(ShownOnce):
     """A question with `check`, `hint` and `solution`. Get one from `exercise`."""
 
     def __init__(self, question: Question, lesson: str | None = None) -> None:
-        self.question, self._lesson, self._hints_shown = question, lesson, 0
+        self._whole, self._lesson, self._label = question, lesson, ""
+        # A problem shares these with its parts, by label.
+        self._hints_shown: dict[str, int] = {}
+        self._answers: dict[str, Any] = {}
+
+    def _asked(self) -> Question:
+        """Return the question, or the whole problem of which this is a part."""
+        return self._whole
+
+    @property
+    def question(self) -> Question:
+        """What this asks."""
+        whole = self._asked()
+        return whole.part(self._label) if isinstance(whole, Problem) and self._label else whole
+
+    @property
+    def model(self) -> Any:
+        """The machine that this is about, if the question has one."""
+        return getattr(self._asked(), "model", None)
+
+    def part(self, label: str) -> Self:
+        """Return one part of a problem, such as "a", as an exercise."""
+        if not isinstance(whole := self._asked(), Problem):
+            raise CoursekitError(f"{whole.id} has no parts. Pass your answer to its check.")
+        whole.part(label)  # which refuses an unknown label
+        part = copy.copy(self)
+        part._label, part._shown_in = label, None
+        return part
 
     def judge(self, answer: Any) -> Verdict:
         """Return the verdict on an answer, without displaying or recording it."""
-        return self.question.judge(answer)
+        if isinstance(whole := self._asked(), Problem) and self._label:
+            return whole.judge_part(self._label, answer, self._answers)
+        return whole.judge(answer)
 
     def check(self, answer: Any = ...) -> Verdict:
         """Judge an answer, display the feedback, and return the `Verdict`."""
         verdict = self.judge(answer)
+        if not is_blank(answer):
+            self._answers[self._label] = answer
         if verdict.status in ("correct", "incorrect"):
             self._record(attempt=verdict.status)
         return self._deliver(verdict)
@@ -47,15 +84,16 @@ class Exercise(ShownOnce):
             Write an approximation with "≈". For a number question, lines may put numbers into a
             formula, as in "a = F/m = 12/4 = 3 m/s^2".
         """
-        return self._deliver(judge_working(self.question, lines))
+        return self._deliver(judge_working(self.question.after(self._answers), lines))
 
     def hint(self) -> None:
         """Display the hints so far, with one more at each call."""
         hints = self.question.hints
-        self._hints_shown = min(self._hints_shown + 1, len(hints))
-        shown = enumerate(hints[: self._hints_shown], start=1)
+        count = min(self._hints_shown.get(self._label, 0) + 1, len(hints))
+        self._hints_shown[self._label] = count
+        shown = enumerate(hints[:count], start=1)
         lines = [f"💡 **Hint {number} of {len(hints)}.** {hint}" for number, hint in shown]
-        self._record(hints=self._hints_shown)
+        self._record(hints=count)
         show_markdown("\n\n".join(lines) or "This exercise has no hints.")
 
     def solution(self) -> None:
@@ -83,11 +121,14 @@ class Exercise(ShownOnce):
         if not path.exists():
             return []
         parts: list[str] = []
-        inside = False
+        inside, label = False, self._label
+        opening = f'.part("{label}")' if label else f'exercise("{self.question.id}")'
+        is_reached = False
         for cell in json.loads(path.read_text("utf-8"))["cells"]:
             source = "".join(cell["source"])
             if "solution" not in cell["metadata"].get("tags", ()):
-                inside = f'exercise("{self.question.id}")' in source or (inside and not parts)
+                is_reached |= f'exercise("{self._whole.id}")' in source
+                inside = is_reached and not parts and (inside or opening in source)
             elif inside:
                 parts.append(
                     source if cell["cell_type"] == "markdown" else f"```python\n{source}\n```"
@@ -99,15 +140,20 @@ class Exercise(ShownOnce):
 
     def statement(self) -> str:
         """Return the question, in Markdown."""
-        question = self.question
-        heading = f"**{question.title}** ({LEVELS[question.level]})"
-        return "\n\n".join([heading, dedent(question.text).strip(), self._details()])
-
-    def _details(self) -> str:
-        return self.question.details()
+        return self.question.statement()
 
     def _show(self) -> None:
         show_markdown(self.statement())
+        if picture := self.question.picture:
+            publish(*picture.bundle())
+
+    def place_files(self) -> None:
+        """Put the question's data files in the current folder. One that is there is left alone."""
+        for name, content in self._whole.data_files().items():
+            if not (path := Path(Path(name).name)).exists():
+                write_new(path, content)
+            elif path.read_bytes() != content:
+                warn(f"Your {name} differs from the question's. Move it away to get that one.")
 
     def __repr__(self) -> str:
         return f"<exercise {self.question.id}>"
@@ -136,6 +182,9 @@ def exercise(question: str | Question) -> Exercise:
         found = assigned[question]()
     else:
         lesson, known = bank.find(question)
+        if known.varies and not assigned and "STUDENT_ID" in getattr(shell(), "user_ns", ()):
+            raise CoursekitError(NOT_SET_UP)  # or the student would see numbers not their own
         found = Exercise(known, lesson)
+    found.place_files()
     found.show()
     return found

@@ -8,6 +8,7 @@ from coursekit.display import ShownOnce, literal, shell, show_markdown
 from coursekit.errors import CoursekitError
 
 Status = Literal["correct", "incorrect", "unattempted", "unreadable", "undecided"]
+FOLLOWS_THROUGH = "follow-through"
 _HEADINGS = {
     "correct": "✅ **Correct.**",
     "incorrect": "❌ **Not yet.**",
@@ -35,6 +36,8 @@ class Verdict(ShownOnce):
         What the reading took for granted, such as "w is ω", in plain text.
     line
         After `check_working`, the number of the first line at fault.
+    credit
+        The share of the marks that an incorrect answer still earns.
     """
 
     status: Status
@@ -45,13 +48,19 @@ class Verdict(ShownOnce):
     link: str = field(default="", repr=False)
     draw: Callable[[], None] | None = field(default=None, repr=False, compare=False)
     assumed: Sequence[str] = field(default=(), repr=False)
+    credit: float = field(default=0.0, repr=False)
 
     def __bool__(self) -> bool:
         return self.status == "correct"
 
     def _show(self) -> None:
-        parts = [f"{_HEADINGS[self.status]} {literal(self.message)} {self.link}".strip()]
-        plain = f"{self.status}: {self.message}"
+        heading, message = _HEADINGS[self.status], self.message
+        if self.mistake == FOLLOWS_THROUGH:
+            heading = "☑️ **Follows through.**"
+        elif self.credit:
+            message += f" As it stands, this earns {self.credit:.0%} of the marks."
+        parts = [f"{heading} {literal(message)} {self.link}".strip()]
+        plain = f"{self.status}: {message}"
         if self.reading:
             assumed = f", assuming that {'; '.join(self.assumed)}." if self.assumed else ""
             parts.append(rf"Read as: $\displaystyle {self.reading}${literal(assumed)}")

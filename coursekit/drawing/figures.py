@@ -1,7 +1,6 @@
 """The workbook's plot style, and figures shown with their alt text."""
 
 from base64 import b64encode
-from html import escape
 from io import BytesIO
 from typing import Any
 
@@ -11,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from coursekit.display import publish, stills_only
+from coursekit.display import Picture, publish, stills_only
 from coursekit.drawing.palette import CURVES, DASHES, light
 
 DPI = 130
@@ -38,8 +37,8 @@ def use_style() -> None:
     mpl.rcParams.update(style)
 
 
-def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Return the data and metadata with which a notebook shows `figure`."""
+def picture_from(figure: Figure, alt: str) -> Picture:
+    """Return a figure as a small PNG."""
     before = {"dpi": figure.get_dpi(), "facecolor": figure.get_facecolor()}
     figure.set(dpi=DPI, facecolor="white")
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
@@ -51,12 +50,12 @@ def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, A
     else:
         image = image.quantize(256, Image.Quantize.FASTOCTREE)
     image.save(small, "png", optimize=stills_only(), compress_level=1)
-    png, width = b64encode(small.getvalue()).decode(), round(figure.get_figwidth() * 96)
-    data = {"image/png": png, "text/plain": alt}
-    if not stills_only():  # JupyterLab takes alt text from HTML alone
-        source = f"data:image/png;base64,{png}"
-        data["text/html"] = f'<img src="{source}" width="{width}" alt="{escape(alt)}">'
-    return data, {"image/png": {"width": width, "alt": alt}}
+    return Picture(b64encode(small.getvalue()).decode(), round(figure.get_figwidth() * 96), alt)
+
+
+def figure_bundle(figure: Figure, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Return the data and metadata with which a notebook shows `figure`."""
+    return picture_from(figure, alt).bundle()
 
 
 def show_figure(alt: str, figure: Figure | None = None) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from matplotlib.figure import Figure
+
 from coursekit.drawing import Scene
 from coursekit.drawing.figures import show_figure
 from coursekit.drawing.labels import spread, text_size
@@ -71,10 +73,15 @@ def draw(
     pose
         The position to draw, such as ``{"theta": 1.0}``.
     """
+    show_figure(*still(subject, values, pose))
+
+
+def still(subject: Model | Scene, values: Any = None, pose: Any = None) -> tuple[str, Figure]:
+    """Return what `draw` shows: a description in words, and the figure."""
     scene = subject if isinstance(subject, Scene) else scene_of(posed(subject, values, pose))
     is_automatic = isinstance(subject, Model) and subject.picture is None
     shapes = tidy_still(scene) if is_automatic else [*scene.shapes, *scene.notes]
-    show_figure(scene.description, figure_of(shapes, *(TALL_PAGE if is_automatic else PAGE)))
+    return scene.description, figure_of(shapes, *(TALL_PAGE if is_automatic else PAGE))
 
 
 def tidy_still(scene: Scene) -> Part:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
+from functools import update_wrapper
 from typing import Any
 
 import sympy as sp
@@ -83,14 +84,6 @@ class Mechanism(Model):
 
     assembly: Assembly
 
-    def __new__(cls, *_: Any, **given: Any) -> Any:
-        """Give `dataclasses.replace` a plain Model, whose joints' forces are no longer known."""
-        if "kinetic" not in given:
-            return super().__new__(cls)
-        forces = given["assembly"].joint_forces
-        given["outputs"] = {v: f for v, f in given["outputs"].items() if v.name not in forces}
-        return Model(**given)
-
     def __init__(
         self,
         name: str,
@@ -148,6 +141,16 @@ class Mechanism(Model):
             picture=picture,
         )
         super().__init__(**{each.name: getattr(model, each.name) for each in fields(Model)})
+
+    def __new__(cls, *_: Any, **given: Any) -> Any:
+        """Give `dataclasses.replace` a plain Model, whose joints' forces are no longer known."""
+        if "kinetic" not in given:
+            return super().__new__(cls)
+        forces = given["assembly"].joint_forces
+        given["outputs"] = {v: f for v, f in given["outputs"].items() if v.name not in forces}
+        return Model(**given)
+
+    update_wrapper(__new__, __init__, assigned=())  # so that help() shows the arguments
 
     def attach(self, *elements: Load) -> "Mechanism":
         """Return the mechanism with further loads: `Friction`, `Backlash`, a `Spring` and so on."""

@@ -41,6 +41,7 @@ QUESTIONS = [
         title="A Scotch yoke",
         text=r"A crank drives a yoke, with $x = r\cos\theta$. Find the equation of motion in θ.",
         model=yoke,
+        figure=yoke,
         symbols="theta J m r b tau",
         reference=yoke.equation("theta"),
         hints=["Which inertia does the crank feel at the angle θ?", "That inertia changes."],

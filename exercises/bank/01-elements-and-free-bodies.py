@@ -15,6 +15,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson01
 from coursekit.modelling.notation import t
 
 block = ck.mechanisms.mass_spring_damper()
@@ -82,6 +83,7 @@ QUESTIONS = [
     NumberQuestion(
         id="force-balance",
         title="The forces at one instant",
+        figure=ck.mechanisms.mass_spring_damper,
         level=1,
         section="The free-body diagram",
         text=r"""
@@ -185,6 +187,7 @@ QUESTIONS = [
     EquationQuestion(
         id="spring-free-length-eom",
         title="Measured from the other wall",
+        figure=lesson01.between_walls,
         section="Where the spring is relaxed",
         text=r"""
         A block of mass $m$ and negligible width slides on a smooth floor, between two walls a
@@ -233,6 +236,7 @@ QUESTIONS = [
     EquationQuestion(
         id="sloping-trolley-eom",
         title="A trolley between two springs",
+        figure=lesson01.trolley_on_slope,
         section="Gravity and the equilibrium coordinate",
         text=r"""
         A trolley with light wheels rolls freely on a slope at the angle $\alpha$ to the horizontal.
@@ -316,6 +320,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="drilled-disc-inertia",
         title="A disc with a hole",
+        figure=lesson01.drilled_disc,
         section="Inertia of a point and a disc",
         text=r"""
         A uniform disc has radius $R$, and its mass *before drilling* is $m$. A hole of radius $r$
@@ -404,6 +409,7 @@ QUESTIONS = [
     EquationQuestion(
         id="quarter-car-free-bodies",
         title="One corner of a car",
+        figure=lesson01.quarter_car,
         section="Two masses and the third law",
         text=r"""
         A spring $k$ and a damper $c$ join a car's body $m_2$ to its wheel $m_1$. The tyre is a

@@ -13,6 +13,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson02
 from coursekit.modelling.notation import t
 
 theta = dynamicsymbols("theta")
@@ -212,6 +213,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="gear-holding-torque",
         title="Both anticlockwise",
+        figure=lesson02.sign_conventions,
         section="Gears and their signs",
         text=r"""
         Count angles *and torques* anticlockwise on both gears, as in drawing B. One hand applies
@@ -247,6 +249,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="cam-follower-acceleration",
         title="A cam's follower",
+        figure=lesson02.cam,
         section="Speed and acceleration",
         text=r"""
         An oval cam holds its follower at the height $x = r - e\cos 2\theta$. The shaft's speed need
@@ -281,6 +284,7 @@ QUESTIONS = [
     NumberQuestion(
         id="cam-lift-off-speed",
         title="When the follower flies",
+        figure=lesson02.cam,
         level=3,
         section="What ideal assumes",
         text=r"""
@@ -384,6 +388,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="scissor-jack-torque",
         title="A scissor jack",
+        figure=lesson02.scissor_jack,
         level=3,
         section="Transformers in a chain",
         text=r"""

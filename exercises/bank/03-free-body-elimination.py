@@ -13,6 +13,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson03
 from coursekit.modelling.notation import t
 
 rack = ck.mechanisms.rack_and_pinion()
@@ -84,6 +85,7 @@ QUESTIONS = [
     ChoiceQuestion(
         id="force-direction",
         title="The arrow drawn the wrong way",
+        figure=ck.mechanisms.rack_and_pinion,
         level=1,
         section="The drawn direction is free",
         text="""
@@ -117,6 +119,7 @@ QUESTIONS = [
     EquationQuestion(
         id="rack-free-bodies",
         title="One equation for each body",
+        figure=ck.mechanisms.rack_and_pinion,
         level=1,
         section="Friction on the shaft",
         text=r"""
@@ -143,6 +146,7 @@ QUESTIONS = [
     EquationQuestion(
         id="rack-eom",
         title="The rack and pinion, in θ",
+        figure=ck.mechanisms.rack_and_pinion,
         section="Friction on the shaft",
         text=r"""
         A torque $\tau$ turns a pinion against the shaft friction $b$. The pinion drives a rack,
@@ -177,6 +181,7 @@ QUESTIONS = [
     EquationQuestion(
         id="rack-eom-x",
         title="The rack and pinion, in x",
+        figure=ck.mechanisms.rack_and_pinion,
         section="Keep the other coordinate",
         text=r"""
         For the rack and pinion with its torque $\tau$, shaft friction $b$, spring $k$ and damper $c$,
@@ -207,6 +212,7 @@ QUESTIONS = [
     EquationQuestion(
         id="gear-eom",
         title="A gear pair with friction",
+        figure=ck.mechanisms.gear_pair,
         section="A gear pair",
         text=r"""
         A torque $\tau$ drives shaft 1 of a gear pair, and *each* shaft has viscous damping $b$.
@@ -253,6 +259,7 @@ QUESTIONS = [
     EquationQuestion(
         id="hoist-eom",
         title="A hoist with a damped drum",
+        figure=ck.mechanisms.hoist,
         section="A rope hoist",
         text=r"""
         The hoist's drum has viscous damping $b$ and is driven by $\tau$. With $x$ measured
@@ -284,6 +291,7 @@ QUESTIONS = [
     NumberQuestion(
         id="hoist-tension",
         title="How strong a rope?",
+        figure=ck.mechanisms.hoist,
         section="Recover the constraint force",
         text="A hoist with no friction lifts a crate. What is the tension in its rope?",
         given=[
@@ -320,6 +328,7 @@ QUESTIONS = [
     FunctionQuestion(
         id="rack-tooth-force",
         title="The tooth force, as a function",
+        figure=ck.mechanisms.rack_and_pinion,
         section="Recover the constraint force",
         text=r"""
         Write a function that returns the force with which the pinion pushes the rack to the right,
@@ -354,6 +363,7 @@ QUESTIONS = [
     EquationQuestion(
         id="lift-eom",
         title="A lift with a counterweight",
+        figure=lesson03.lift,
         level=3,
         section="Count equations and unknowns",
         text=r"""
@@ -387,10 +397,12 @@ QUESTIONS = [
     ExpressionQuestion(
         id="lift-coasting-tension",
         title="The brake fails",
+        figure=lesson03.lift,
         level=3,
         section="Recover the constraint force",
         text=r"""
-        The same lift loses its motor and its brake, so $\tau = 0$. Find the tension in the rope
+        The lift in the drawing has a car and a counterweight on one rope, over a sheave.
+        It loses its motor and its brake, so $\tau = 0$. Find the tension in the rope
         that holds the car.
         """,
         model=lift,

@@ -16,6 +16,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson04
 from coursekit.modelling.notation import t
 
 rack = ck.mechanisms.rack_and_pinion()
@@ -92,6 +93,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="conveyor-equivalent-mass",
         title="A conveyor",
+        figure=lesson04.conveyor,
         level=1,
         section="Seen from the other side",
         text=r"""
@@ -137,6 +139,7 @@ QUESTIONS = [
     NumberQuestion(
         id="geared-screw-mass",
         title="A lead screw with a geared motor",
+        figure=ck.mechanisms.lead_screw,
         section="A lead screw",
         text="""
         A motor turns a lead screw through a reducer, so that it makes $n$ turns for each turn of
@@ -183,6 +186,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="free-rack-travel",
         title="A free rack, already moving",
+        figure=ck.mechanisms.rack_and_pinion,
         section="The limit of a free rack",
         text=r"""
         A rack and pinion, with $x = r\theta$, has no spring and no damping. At $t = 0$ the rack
@@ -221,6 +225,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="rack-critical-damper",
         title="No more overshoot",
+        figure=ck.mechanisms.rack_and_pinion,
         section="The step response",
         text=r"""
         The lesson's rack and pinion overshoots after a step in torque. Find the rack damping $c$
@@ -255,6 +260,7 @@ QUESTIONS = [
     ChoiceQuestion(
         id="mixed-coefficient-paradox",
         title="Inertia that seems to vanish",
+        figure=ck.mechanisms.gear_pair,
         section="A coefficient that is not an inertia",
         text=r"""
         A torque $\tau$ drives shaft 1 of a frictionless gear pair, with $\theta_1 = 3\theta_2$,
@@ -294,6 +300,7 @@ QUESTIONS = [
     NumberQuestion(
         id="measured-output-inertia",
         title="A test on a sealed drive",
+        figure=ck.mechanisms.gear_pair,
         section="A coefficient that is not an inertia",
         text=r"""
         A drive has a reducer of ratio $n$ and negligible friction. You apply a torque $\tau$ to
@@ -376,6 +383,7 @@ QUESTIONS = [
     EquationQuestion(
         id="two-stage-drive-eom",
         title="A two-stage drive",
+        figure=lesson04.two_stage,
         section="Trains with several stages",
         text=r"""
         In the drawing, $\theta_1 = n_1\theta_2$ and $\theta_2 = n_2\theta_3$. A torque $\tau$
@@ -470,6 +478,7 @@ QUESTIONS = [
     EquationQuestion(
         id="car-on-a-hill-eom",
         title="An electric car on a hill",
+        figure=lesson04.car_on_a_hill,
         level=3,
         section="The energy argument",
         text=r"""

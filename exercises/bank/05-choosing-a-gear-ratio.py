@@ -15,6 +15,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson05
 from coursekit.course.mechanisms import rack_and_pinion
 from coursekit.modelling.quantities import Parameter, Variable
 
@@ -77,6 +78,7 @@ QUESTIONS = [
     NumberQuestion(
         id="camera-matched-ratio",
         title="A camera that must pan quickly",
+        figure=lesson05.turntable,
         level=1,
         section="The greatest acceleration",
         text="""
@@ -184,9 +186,12 @@ QUESTIONS = [
     NumberQuestion(
         id="swept-ratio-with-friction",
         title="Neither a sprint nor a marathon",
+        figure=lesson05.turntable,
         section="Sweep the ratio",
+        setup="from coursekit.course.lesson05 import turntable\n\ndrive = turntable()",
         text=r"""
-        The turntable starts from rest under a constant torque. Each shaft has the damping $b$, and
+        The model `drive` is a geared turntable.
+        It starts from rest under a constant torque. Each shaft has the damping $b$, and
         there is no load torque. Use `ck.sweep` on `drive` to find the ratio $n$ with which the table
         completes $N$ turns soonest. It need not stop there. The minimum is flat, so use closely
         spaced ratios and about 1000 samples.
@@ -295,9 +300,11 @@ QUESTIONS = [
     ExpressionQuestion(
         id="steady-drive-efficiency",
         title="The efficiency of that drive",
+        figure=lesson05.turntable,
         section="Losses and efficiency",
         text=r"""
-        The same table turns steadily at $\omega_2$ against $\tau_L$, with the dampings $b_1$ on the
+        A motor drives a turntable through gears of ratio $n$.
+        The table turns steadily at $\omega_2$ against $\tau_L$, with the dampings $b_1$ on the
         motor's shaft and $b_2$ on its own. For any ratio $n$, what fraction of the motor's
         mechanical power reaches the load?
         """,
@@ -371,6 +378,7 @@ QUESTIONS = [
     NumberQuestion(
         id="conveyor-motor-sizing",
         title="Size a conveyor's motor",
+        figure=lesson05.conveyor,
         section="Sizing a motor",
         text=r"""
         A conveyor must move a crate the distance $d$ in the time $t_m$, from rest to rest. It

@@ -12,6 +12,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson06
 from coursekit.modelling.notation import t
 
 crank = ck.mechanisms.crank_slider()
@@ -43,6 +44,7 @@ QUESTIONS = [
     NumberQuestion(
         id="rod-from-travel",
         title="Measure it from outside",
+        figure=lesson06.geometry,
         level=1,
         section="Stroke and dead centres",
         text="""
@@ -79,6 +81,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="mid-stroke-angle",
         title="Half-way along the stroke",
+        figure=lesson06.geometry,
         section="Position from two triangles",
         text=r"""
         The crank starts from the outer dead centre, $\theta = 0$. What is $\cos\theta$ when the
@@ -109,6 +112,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="crank-gain",
         title="The gain",
+        figure=lesson06.geometry,
         section="The gain",
         text=r"""
         A crank of radius $r$ drives a slider through a rod of length $l$. As in the drawing,
@@ -202,6 +206,7 @@ QUESTIONS = [
     FunctionQuestion(
         id="slider-acceleration",
         title="The slider's acceleration, as a function",
+        figure=lesson06.geometry,
         section="The acceleration",
         text=r"""
         Write a function that returns the slider's exact acceleration $\ddot x$, positive away from
@@ -391,6 +396,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="offset-slider-position",
         title="An offset slider",
+        figure=lesson06.offset_crank,
         section="Position from two triangles",
         text=r"""
         In some saws and engines the slider's line misses the crank's axis. Here it is horizontal,
@@ -426,6 +432,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="offset-shortest-rod",
         title="How short a rod?",
+        figure=lesson06.offset_crank,
         section="Break it on purpose",
         text="""
         A crank of radius $r$ drives a slider whose line lies a distance $a$ above the crank's axis.
@@ -459,6 +466,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="offset-slider-stroke",
         title="The offset slider's stroke",
+        figure=lesson06.offset_crank,
         level=3,
         section="Stroke and dead centres",
         text="""

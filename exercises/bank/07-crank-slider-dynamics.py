@@ -17,6 +17,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson07
 from coursekit.modelling.notation import t
 
 crank = ck.mechanisms.crank_slider()
@@ -108,6 +109,8 @@ QUESTIONS = [
     ExpressionQuestion(
         id="crank-equivalent-inertia",
         title="The inertia that the motor feels",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": np.pi / 3},
         level=1,
         section="An inertia that depends on position",
         text=r"""
@@ -182,6 +185,8 @@ QUESTIONS = [
     EquationQuestion(
         id="crank-eom",
         title="The equation of motion, in full",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": np.pi / 3},
         section="The power balance",
         text=r"""
         A torque $\tau$ drives the crank in the direction of $\theta$, against the shaft damping
@@ -237,9 +242,13 @@ QUESTIONS = [
     FunctionQuestion(
         id="crank-right-hand-side",
         title="The equation, ready for a solver",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": np.pi / 3},
         section="Simulate it",
         text=r"""
-        For the machine of `crank-eom`, write the function that a solver would call. It gets the
+        A torque $\tau$ drives the crank against the shaft damping $b$. The slider is at
+        $x = r\cos\theta + \sqrt{l^2 - r^2\sin^2\theta}$, and the forces $kx$ and $c\dot x$ act on it
+        towards smaller $x$. Write the function that a solver would call. It gets the
         time, the state `y` $= [\theta, \dot\theta]$ and a constant torque, and returns
         $[\dot\theta, \ddot\theta]$. Work with plain numbers; `np` is imported.
         """,
@@ -295,6 +304,8 @@ QUESTIONS = [
     NumberQuestion(
         id="crank-free-length-torque",
         title="A spring with a free length",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": np.pi / 3},
         section="The spring and its free length",
         text=r"""
         A crank-slider's spring is relaxed when the slider is at $x_0$, with $x$ measured from the
@@ -332,6 +343,8 @@ QUESTIONS = [
     ChoiceQuestion(
         id="crank-start-at-dead-centre",
         title="Is a dead centre singular?",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": np.pi / 3},
         level=1,
         section="Dead centres are not singular",
         text=r"""
@@ -410,6 +423,7 @@ QUESTIONS = [
     EquationQuestion(
         id="yoke-pump-eom",
         title="A pump with a Scotch yoke",
+        figure=lesson07.yoke_pump,
         section="The power balance",
         text=r"""
         In the upright pump of the drawing, the crank's pin slides without friction in the slot of
@@ -451,9 +465,12 @@ QUESTIONS = [
     ExpressionQuestion(
         id="yoke-pump-mass",
         title="The same pump, seen from the plunger",
+        figure=lesson07.yoke_pump,
         section="Dead centres are not singular",
         text=r"""
-        Keep the height $x = -r\cos\theta$ as the pump's coordinate instead, so that the kinetic
+        In the upright pump of the drawing, a crank of inertia $J_c$ and radius $r$ lifts a
+        plunger of mass $m$, and $\theta$ counts from straight down.
+        Keep the height $x = -r\cos\theta$ as the pump's coordinate, so that the kinetic
         energy of the whole machine is $\tfrac12 m_\mathrm{eq}\dot x^2$. Find $m_\mathrm{eq}$ in
         terms of $x$, for $-r < x < r$. Then look at what it does at the ends of the stroke.
         """,
@@ -482,10 +499,13 @@ QUESTIONS = [
     ExpressionQuestion(
         id="yoke-pump-mean-speed",
         title="How fast does the pump run?",
+        figure=lesson07.yoke_pump,
         level=3,
         section="Steady running and run-away",
         text=r"""
-        The same pump gets a flywheel so large that its speed hardly changes within a turn. At
+        In the upright pump of the drawing, the plunger is at $x = -r\cos\theta$. It has the
+        damping $c$, and the crank has $b$.
+        The pump gets a flywheel so large that its speed hardly changes within a turn. At
         what speed $\dot\theta$ does it run in the end, under a constant torque $\tau$? You may not
         need every symbol.
         """,
@@ -518,10 +538,13 @@ QUESTIONS = [
     NumberQuestion(
         id="yoke-pump-starting-torque",
         title="Will the pump start?",
+        figure=lesson07.yoke_pump,
         level=3,
         section="Equilibria and stall",
         text=r"""
-        The same pump is dry, so $b = c = 0$. It rests with its plunger at the bottom,
+        The upright pump of the drawing has its plunger at $x = -r\cos\theta$.
+        It is dry, so nothing damps it.
+        It rests with its plunger at the bottom,
         $\theta = 0$. What is the least constant torque that carries it over the top on its first
         swing? You will need a numerical search or a plot.
         """,

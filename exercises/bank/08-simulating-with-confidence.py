@@ -19,6 +19,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson08
 from coursekit.modelling.notation import t
 
 Rates = Callable[[float, Any], Any]
@@ -105,6 +106,7 @@ QUESTIONS = [
     FunctionQuestion(
         id="arm-first-order-form",
         title="An arm, ready for a solver",
+        figure=lesson08.swinging_arm,
         level=1,
         section="First-order form",
         text=r"""
@@ -184,10 +186,11 @@ QUESTIONS = [
     EquationQuestion(
         id="read-a-block-diagram",
         title="Read a block diagram",
+        figure=lesson08.pulled_mass_diagram,
         level=1,
         section="The block diagram",
         text="""
-        The diagram above models a mass at $x$, pulled along by a spring whose far end is at $u$.
+        The block diagram models a mass at $x$, pulled along by a spring whose far end is at $u$.
         Each grey block multiplies its input by what is written on it, and each blue block
         integrates. Write the differential equation that the diagram solves.
         """,
@@ -484,6 +487,7 @@ QUESTIONS = [
     FunctionQuestion(
         id="planted-yoke-bug",
         title="Find the planted bug",
+        figure=lesson08.scotch_yoke,
         level=3,
         section="The energy audit",
         text=r"""

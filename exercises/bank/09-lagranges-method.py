@@ -15,6 +15,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson09
 from coursekit.modelling.notation import t
 
 arm = ck.mechanisms.two_link_arm()
@@ -131,6 +132,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="mast-lagrangian",
         title="The Lagrangian of a sprung mast",
+        figure=lesson09.sprung_mast,
         level=1,
         section="The pendulum",
         text=r"""
@@ -185,9 +187,12 @@ QUESTIONS = [
     EquationQuestion(
         id="mast-eom",
         title="The mast, pulled sideways",
+        figure=lesson09.sprung_mast,
         section="Generalised forces",
         text=r"""
-        The same mast has viscous damping $b$ in its hinge. A force $F$ pulls its tip to the right,
+        A mast is a uniform bar of mass $m$ and length $l$, hinged at its foot, with a torsion
+        spring $k$ that is relaxed when it is upright. The hinge has viscous damping $b$.
+        A force $F$ pulls its tip to the right,
         and stays horizontal. With $\theta$ positive for a lean to the right, give the equation of
         motion. Do not assume that $\theta$ is small.
         """,
@@ -230,6 +235,8 @@ QUESTIONS = [
     ExpressionQuestion(
         id="uneven-rod-inertia",
         title="A real connecting rod",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": 1.2},
         section="A connecting rod with mass",
         text=r"""
         A real connecting rod is thicker at the crank's end. It has the mass $m_r$ and the length $l$
@@ -272,6 +279,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="absolute-angle-forces",
         title="The same motors, in other coordinates",
+        figure=lesson09.arm_in_absolute_angles,
         section="Generalised forces",
         text=r"""
         Describe the arm by the angles $\alpha$ of the upper arm and $\beta$ of the forearm, *both*
@@ -318,6 +326,7 @@ QUESTIONS = [
     NumberQuestion(
         id="hold-the-shoulder",
         title="Keeping the shoulder still",
+        figure=ck.mechanisms.two_link_arm,
         section="Reading the terms",
         text=r"""
         The lesson's arm, with point masses at the elbow and the hand, works in a level plane. Its
@@ -365,6 +374,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="uniform-links-mass-matrix",
         title="An arm made of bars",
+        figure=ck.mechanisms.two_link_arm,
         level=3,
         section="Reading the terms",
         text=r"""
@@ -421,6 +431,7 @@ QUESTIONS = [
     FunctionQuestion(
         id="telescopic-arm-accelerations",
         title="An arm that extends",
+        figure=lesson09.telescopic_arm,
         section="A model of your own",
         text=r"""
         An arm turns in a level plane, driven by a torque $\tau$ in the direction of $\theta$. Its
@@ -466,6 +477,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="gantry-lagrangian",
         title="The Lagrangian of a crane",
+        figure=lesson09.gantry_crane,
         section="The two-link arm",
         text=r"""
         A trolley of mass $m_1$ runs on a level rail, at the position $x$ to the right. A point mass
@@ -515,9 +527,11 @@ QUESTIONS = [
     EquationQuestion(
         id="gantry-eom",
         title="The crane's equations of motion",
+        figure=lesson09.gantry_crane,
         section="The two-link arm",
         text=r"""
-        A force $F$ drives the same trolley to the right, and the rail resists it with viscous damping
+        A trolley of mass $m_1$ at $x$ carries a load $m_2$ on a cable of length $l$, as drawn.
+        A force $F$ drives the trolley to the right, and the rail resists it with viscous damping
         $c$. The cable swings freely. Give the two equations of motion, for swings of any size.
         """,
         model=crane,
@@ -558,10 +572,11 @@ QUESTIONS = [
     NumberQuestion(
         id="gantry-recoil-speed",
         title="The trolley's brake is off",
+        figure=lesson09.gantry_crane,
         level=3,
         section="Why one joint moves the other",
         text=r"""
-        The crane's trolley is free to roll, with $F = 0$ and $c = 0$. The load is pulled aside to
+        The crane's trolley in the drawing rolls freely, with no drive or damping. The load is pulled aside to
         $\theta_0$, and everything is released from rest. What is the greatest speed that the trolley
         reaches? Find it from two conserved quantities, or build the crane with
         `ck.Model.from_energy` and simulate it. Better still, do both.

@@ -16,6 +16,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson10
 from coursekit.modelling.notation import t
 
 x, y, theta, alpha = dynamicsymbols("x y theta alpha")
@@ -159,6 +160,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="slider-loop-jacobian",
         title="The crank-slider's Jacobian",
+        figure=lesson10.tilted_rod,
         level=1,
         section="The constraint and its derivatives",
         text=r"""
@@ -197,6 +199,7 @@ QUESTIONS = [
     FunctionQuestion(
         id="four-bar-starting-speeds",
         title="A consistent start",
+        figure=ck.mechanisms.four_bar,
         section="The four-bar linkage",
         text=r"""
         A simulation of the lesson's four-bar is to start with the crank already turning at
@@ -318,6 +321,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="wire-gamma",
         title="A bead on a wire: the constraint",
+        figure=lesson10.bead_on_a_wire,
         level=1,
         section="The constraint and its derivatives",
         text=r"""
@@ -348,9 +352,11 @@ QUESTIONS = [
     EquationQuestion(
         id="wire-equations",
         title="A bead on a wire: the equations",
+        figure=lesson10.bead_on_a_wire,
         section="The multiplier is a force",
         text=r"""
-        The bead has mass $m$, the wire is smooth, and gravity acts against $y$. With
+        A bead slides on the wire $y = a x^2$.
+        It has mass $m$, the wire is smooth, and gravity acts against $y$. With
         $\varphi = y - a x^2$ exactly as written, and the constraint force $+G^\mathsf{T}\lambda$,
         give one equation for $\ddot x$ and one for $\ddot y$. Keep $\lambda$ in both.
         As text, write $\lambda$ as `lambda`.
@@ -388,8 +394,10 @@ QUESTIONS = [
     ExpressionQuestion(
         id="wire-normal-force",
         title="A bead on a wire: the force",
+        figure=lesson10.bead_on_a_wire,
         section="Solve for both at once",
         text=r"""
+        A bead of mass $m$ slides on a wire, and gravity acts against $y$.
         How hard does the smooth wire $y = a x^2$ push on the bead? Give the whole force at right
         angles to the wire, positive towards the inside of the curve, in terms of $x$, $\dot x$
         and the constants.
@@ -429,9 +437,11 @@ QUESTIONS = [
     FunctionQuestion(
         id="wire-baumgarte",
         title="A bead on a wire: the cure",
+        figure=lesson10.bead_on_a_wire,
         level=3,
         section="Drift and its cure",
         text=r"""
+        A bead slides on the smooth wire $y = a x^2$, and gravity acts against $y$.
         Write a function that returns the bead's accelerations $[\ddot x, \ddot y]$ under
         Baumgarte's method, so that $\varphi = y - a x^2$ obeys
         $\ddot\varphi + 2\beta\dot\varphi + \beta^2\varphi = 0$. The state that it gets may have
@@ -476,6 +486,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="winched-cable-tension",
         title="Winding in a swinging load",
+        figure=lesson10.winched_load,
         level=3,
         section="A constraint that moves",
         text=r"""

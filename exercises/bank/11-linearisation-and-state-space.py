@@ -18,6 +18,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson11
 from coursekit.modelling.notation import t
 
 pendulum = ck.mechanisms.pendulum()
@@ -133,6 +134,7 @@ QUESTIONS = [
     NumberQuestion(
         id="held-pendulum-frequency",
         title="A pendulum held aside",
+        figure=ck.mechanisms.pendulum,
         level=1,
         section="Replace the curve by its tangent",
         text="""
@@ -171,6 +173,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="bob-acceleration-output",
         title="An output with a direct term",
+        figure=ck.mechanisms.pendulum,
         section="State space",
         text=r"""
         The pendulum obeys $ml^2\ddot\theta + b\dot\theta + mgl\sin\theta = \tau$, and is held at
@@ -249,6 +252,8 @@ QUESTIONS = [
     ExpressionQuestion(
         id="dead-centre-stiffness",
         title="Stiffness with no gain",
+        figure=ck.mechanisms.crank_slider,
+        pose={"theta": 1.0},
         section="The crank-slider about a rest point",
         text=r"""
         A crank-slider has $x = r\cos\theta + \sqrt{l^2 - r^2\sin^2\theta}$ and a spring that
@@ -328,6 +333,7 @@ QUESTIONS = [
     EquationQuestion(
         id="cross-spring-linearised",
         title="A spring across the motion",
+        figure=lesson11.cross_spring,
         section="The crank-slider about a rest point",
         text=r"""
         A carriage of mass $m$ runs on a level rail, with viscous damping $c$, and a force $F$
@@ -380,6 +386,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="levitator-matrices",
         title="A and B for a floating ball",
+        figure=lesson11.levitator,
         section="State space",
         text=r"""
         An electromagnet holds a steel ball in the air. With the gap $x$ measured *downward* and
@@ -426,6 +433,7 @@ QUESTIONS = [
     NumberQuestion(
         id="levitator-valid-range",
         title="How far can the ball move?",
+        figure=lesson11.levitator,
         level=3,
         section="The small-angle error",
         text=r"""
@@ -467,6 +475,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="crane-state-matrix",
         title="The harbour crane",
+        figure=lesson11.crane,
         level=3,
         section="Modes",
         text=r"""
@@ -507,10 +516,13 @@ QUESTIONS = [
     ExpressionQuestion(
         id="crane-sway-shape",
         title="The shape of the sway",
+        figure=lesson11.crane,
         level=3,
         section="Modes",
         text=r"""
-        With $F = 0$ the harbour crane has one mode that oscillates. In that mode, how far does the
+        A free trolley $m_1$ at $x$ carries a load $m_2$ on a rope of length $l$, at the angle
+        $\theta$ from straight down. This crane has one mode that oscillates.
+        In that mode, how far does the
         trolley move for each radian of swing? Give the ratio $x/\theta$ in the mode's
         eigenvector, with its sign. Both count to the right.
         """,

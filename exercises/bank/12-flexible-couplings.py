@@ -16,6 +16,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson12
 from coursekit.modelling.notation import t
 
 drive = ck.mechanisms.two_inertia_drive()
@@ -112,6 +113,7 @@ QUESTIONS = [
     EquationQuestion(
         id="loaded-two-inertia-model",
         title="The two-inertia model, at work",
+        figure=ck.mechanisms.two_inertia_drive,
         level=1,
         section="Two bodies, two equations",
         text=r"""
@@ -151,6 +153,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="twist-state-matrix",
         title="Three states are enough",
+        figure=ck.mechanisms.two_inertia_drive,
         section="States, input and outputs",
         text=r"""
         A drive that runs at speed, such as a pump's, does not care how far it has turned. Take
@@ -264,6 +267,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="geared-shaft-resonance",
         title="A gearbox before the shaft",
+        figure=lesson12.geared_drive,
         section="The two modes",
         text=r"""
         In the drawing, a motor drives an ideal gearbox whose output turns $n$ times more slowly
@@ -413,6 +417,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="absorber-frequency-response",
         title="An antiresonance put to work",
+        figure=lesson12.absorber,
         level=3,
         section="Resonance and antiresonance",
         text=r"""

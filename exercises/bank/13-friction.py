@@ -15,6 +15,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson13
 from coursekit.modelling.notation import t
 
 x = dynamicsymbols("x")
@@ -355,6 +356,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="slip-peak-speed",
         title="How fast is the jump?",
+        figure=ck.mechanisms.stick_slip_block,
         section="Stick-slip",
         text=r"""
         A block of mass $m$ is dragged from rest through a spring $k$, whose far end moves at the
@@ -394,6 +396,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="damping-for-every-feed",
         title="Smooth at every speed",
+        figure=ck.mechanisms.stick_slip_block,
         level=3,
         section="Is steady sliding stable",
         text=r"""
@@ -426,6 +429,7 @@ QUESTIONS = [
     EquationQuestion(
         id="sledge-winch-eom",
         title="A sledge on a slope",
+        figure=lesson13.sledge_winch,
         section="Load, temperature and direction",
         text=r"""
         A winch hauls a sledge up a slope at the angle $\alpha$, with its rope parallel to the

@@ -16,6 +16,7 @@ from coursekit.checking import (
     NumberQuestion,
     Option,
 )
+from coursekit.course import lesson14
 from coursekit.modelling.notation import t
 
 theta_1, theta_2 = dynamicsymbols("theta_1 theta_2")
@@ -170,6 +171,7 @@ QUESTIONS = [
     EquationQuestion(
         id="back-flank-equations",
         title="On the back flank",
+        figure=lesson14.gear_mesh,
         section="The dead zone",
         text=r"""
         A torque $\tau$ acts on the input of the gear pair in the drawing, along $\theta_1$. There is
@@ -351,6 +353,7 @@ QUESTIONS = [
     NumberQuestion(
         id="shunted-wagon-velocity",
         title="Shunting",
+        figure=lesson14.two_wagons,
         level=1,
         section="Restitution and momentum",
         text="""
@@ -398,11 +401,12 @@ QUESTIONS = [
     ExpressionQuestion(
         id="gear-impact-speeds",
         title="A knock through a gear ratio",
+        figure=lesson14.gear_mesh,
         section="Restitution and momentum",
         text=r"""
         The input gear crosses the gap at $\dot\theta_1 = \omega_0$, and strikes the output, which is
         at rest and free to turn. The ratio is $n = r_2/r_1$, and the teeth part at $e$ times the
-        speed at which they met. As in the first drawing, $\theta_1$ counts anticlockwise and
+        speed at which they met. As in the drawing, $\theta_1$ counts anticlockwise and
         $\theta_2$ clockwise. Give the speeds just afterwards, as the list
         $[\dot\theta_1^+,\ \dot\theta_2^+]$.
         """,
@@ -535,6 +539,7 @@ QUESTIONS = [
     ExpressionQuestion(
         id="pile-driver-set",
         title="A pile driver",
+        figure=lesson14.pile_driver,
         level=3,
         section="Restitution and momentum",
         text=r"""

@@ -1,5 +1,7 @@
 """Exercises for lesson 15: identifying a robot joint."""
 
+from textwrap import dedent
+
 import numpy as np
 import sympy as sp
 
@@ -26,6 +28,12 @@ wrist = ck.hidden_joint("wrist 2894")
 TRUE, SHEET = wrist.reveal(), wrist.data_sheet
 # Wide enough for readings taken by hand from noisy data; tests/test_rig.py tries several methods.
 MEASURED = 0.09
+WRIST = 'wrist = ck.hidden_joint("wrist 2894")'
+HOW_TO_MEASURE = """
+
+`wrist` is a synthetic joint with lesson 15's data sheet and other hidden values. Choose your own
+experiment: `wrist.measure(...)` takes the motor's `torque`, a `duration`, a part to `hold`
+(`"motor"` or `"arm"`), a `load` on the arm and its starting `deflection`."""
 
 
 def _motor(friction: sp.Expr = tau_c, arm: sp.Expr = 1 / n, flank: int = 1) -> sp.Eq:
@@ -194,10 +202,9 @@ QUESTIONS = [
     NumberQuestion(
         id="wrist-stiffness",
         title="The wrist's stiffness",
+        setup=WRIST,
         section="Free oscillation gives the stiffness",
-        text="""
-        Choose an experiment on `ck.hidden_joint("wrist 2894")`, and find its stiffness $k$, at the arm.
-        """,
+        text="Find the wrist's stiffness $k$, at the arm." + HOW_TO_MEASURE,
         reference=TRUE["k"],
         unit="N m/rad",
         tolerance=MEASURED,
@@ -229,8 +236,9 @@ QUESTIONS = [
     NumberQuestion(
         id="wrist-damping",
         title="The wrist's damping",
+        setup=WRIST,
         section="The decay gives the damping",
-        text="Find the wrist's joint damping $b_j$.",
+        text="Find the wrist's joint damping $b_j$." + HOW_TO_MEASURE,
         reference=TRUE["b_j"],
         unit="N m s/rad",
         tolerance=MEASURED,
@@ -249,8 +257,9 @@ QUESTIONS = [
     NumberQuestion(
         id="wrist-gap",
         title="The wrist's backlash",
+        setup=WRIST,
         section="A slow reversal gives the gap",
-        text=r"Find the wrist's half gap $\delta$, as an angle of the arm.",
+        text=r"Find the wrist's half gap $\delta$, as an angle of the arm." + HOW_TO_MEASURE,
         reference=TRUE["delta"],
         unit="rad",
         tolerance=MEASURED,
@@ -282,8 +291,9 @@ QUESTIONS = [
     NumberQuestion(
         id="wrist-friction",
         title="The wrist's friction",
+        setup=WRIST,
         section="Steady running gives the friction",
-        text=r"Find the wrist's Coulomb friction $\tau_c$, at the motor's shaft.",
+        text=r"Find the wrist's Coulomb friction $\tau_c$, at the motor's shaft." + HOW_TO_MEASURE,
         reference=TRUE["tau_c"],
         unit="N m",
         tolerance=MEASURED,
@@ -308,12 +318,14 @@ QUESTIONS = [
     ChoiceQuestion(
         id="wrist-diagnosis",
         title="Name the culprit",
+        setup=WRIST,
         section="Control with compensation",
-        text=r"""
+        text=dedent(r"""
         The wrist's job is to hold still against a load that is sometimes +12 N·m and sometimes
-        −12 N·m. It has the lesson's plain controller, with $k_p$ = 1000 N·m/rad and the load fed
+        −12 N·m. It has lesson 15's plain controller, with $k_p$ = 1000 N·m/rad and the load fed
         forward, but no compensation. By your measurements, what causes most of the arm's error?
-        """,
+        """)
+        + HOW_TO_MEASURE,
         options=[
             Option(
                 "Backlash.",

@@ -27,7 +27,9 @@ def asking(value, unit, **more):
 @pytest.mark.slow
 def test_right_answers_pass_but_for_one_that_is_ambiguous():
     verdicts = {row["answer"]: judge(row["exercise"], row["answer"]) for row in RIGHT}
-    assert {text: v.status for text, v in verdicts.items() if not v} == {"F = 14,340 N": "unreadable"}
+    assert {text: v.status for text, v in verdicts.items() if not v} == {
+        "F = 14,340 N": "unreadable"
+    }
 
 
 @pytest.mark.slow

@@ -22,8 +22,8 @@ from coursekit.checking.feedback.dimensions import misfit
 from coursekit.checking.judging.function_calls import call
 from coursekit.checking.questions.symbolic import flat
 from coursekit.checking.working.first_fault import judge_working
-from coursekit.teaching.classroom import wire
-from coursekit.teaching.classroom.sealed import Sealed, seal
+from coursekit.teaching.classroom.setting import wire
+from coursekit.teaching.classroom.setting.sealed import seal, unsealed
 from coursekit.workspace import workbook
 
 LESSONS = bank.lessons()
@@ -101,7 +101,7 @@ def test_a_known_mistake_is_named_even_with_its_sign_dropped():
 
 
 def test_a_sealed_copy_accepts_a_daily_total_per_day():
-    sealed = Sealed.of(seal(bank.find("clock-daily-loss")[1]))
+    sealed = unsealed(seal(bank.find("clock-daily-loss")[1]))
     assert "is readable" in sealed.judge("44.4 seconds per day").message
     assert sealed.judge("44.4 m/day").mistake == "dimension"
 
@@ -109,7 +109,7 @@ def test_a_sealed_copy_accepts_a_daily_total_per_day():
 @each()
 def test_the_reference_passes_through_the_grader_and_a_sealed_copy_accepts_it(question):
     answer = as_answer(question, question.reference)
-    sealed = Sealed.of(json.loads(json.dumps(seal(question))))
+    sealed = unsealed(json.loads(json.dumps(seal(question))))
     assert "is readable" in sealed.judge(answer).message
     assert sealed.variant("s1").details() == question.variant("s1").details()
     if isinstance(question, FunctionQuestion):

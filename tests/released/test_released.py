@@ -76,7 +76,8 @@ def test_ids_and_variants_never_change():
         for q in questions
     }
     released = stored("exercises")
-    assert now == {name: pytest.approx(numbers, rel=1e-12) for name, numbers in released.items()}
+    for name, numbers in released.items():
+        assert now[name] == pytest.approx(numbers, rel=1e-12), name
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
-"""The files around grading: assignments, handouts, zips, gradebooks and corrected marks."""
+"""The files around grading: assignments, handouts, and zips."""
 
 import json
+import re
+import shutil
 import zipfile
 
 import nbformat
@@ -8,18 +10,15 @@ import numpy as np
 import pytest
 import scotch_yoke
 import sympy as sp
-from classroom_tools import RACK, THREE, command, grades, lay_out, notebook
+from classroom_tools import RACK, THREE, command, lay_out, notebook
 
 import coursekit as ck
+from coursekit.checking import bank
 from coursekit.checking.exercise import assigned
-from coursekit.teaching.classroom import submissions
-from coursekit.teaching.classroom.assignment import load_assignment
-from coursekit.teaching.classroom.corrections import Grades
-from coursekit.teaching.classroom.gradebook import Gradebook
-from coursekit.teaching.classroom.marks import row_of, rows_of
-from coursekit.teaching.classroom.results import Judged, Result, Results
-from coursekit.teaching.classroom.submissions import Submission
-from coursekit.teaching.publishing.notebooks import executed
+from coursekit.teaching.classroom.judging.notebook import latest
+from coursekit.teaching.classroom.platforms import submissions
+from coursekit.teaching.classroom.setting.assignment import load_assignment
+from coursekit.teaching.publishing.notebooks import executed, read
 from coursekit.workspace import workbook
 
 EXAMPLE = workbook() / "docs/examples/hw1.toml"
@@ -31,7 +30,7 @@ def assignment(folder, text=THREE):
 
 @pytest.fixture
 def set_homework(tmp_path):
-    yield lambda text, student="": ck.homework(assignment(tmp_path, text).sheet(), student)
+    yield lambda text, student="": ck.homework(assignment(tmp_path, text).sheet(True), student)
     assigned.clear()
 
 
@@ -75,7 +74,7 @@ QUESTIONS = [NumberQuestion(id="q", title="", text="", reference=2, unit="m",
 def test_a_handout_runs_untouched_holds_no_reference_and_replaces_no_file(tmp_path):
     command("assign", EXAMPLE, "--out", tmp_path)
     text = (tmp_path / "hw1.ipynb").read_text("utf-8")
-    assert "sin" not in text.replace("using", "") and "scotch_yoke" not in text
+    assert "sin(" not in text and "\\\\sin" not in text and "scotch_yoke" not in text
     nbformat.validate(handout := nbformat.reads(text, 4))
     assert json.dumps(executed(handout, tmp_path)).count("unattempted: ") == 4
     (tmp_path / "hw1.ipynb").write_text("edited")
@@ -113,6 +112,51 @@ def test_feedback_goes_no_further_than_allowed(
     assert ("Hint 1" in shown) == explains and "Answer**" not in shown
 
 
+def test_a_handout_carries_each_drawing_and_set_up_and_promises_no_more_than_it_gives(tmp_path):
+    shutil.copy(scotch_yoke.__file__, tmp_path)
+    text = 'title = "T"\nbank = "scotch_yoke.py"\nexercises = ["gear-eom", "wrist-gap", "yoke-eom"]'
+    command("assign", assignment(tmp_path, text).path, "--out", tmp_path)
+    cells = nbformat.read(tmp_path / "hw1.ipynb", 4).cells
+    drawn = [c.source for c in cells if any("image/png" in o.data for o in c.get("outputs", ()))]
+    assert len(drawn) == 2 and "gear-eom" in drawn[0] and "yoke-eom" in drawn[1]
+    assert any("hidden_joint" in c.source and "ex_wrist_gap.check" in c.source for c in cells)
+    assert "Unless a question says otherwise" in cells[0].source and "15 seconds" in cells[0].source
+    assert ["tells you only" in c.source for c in cells if "## Q" in c.source] == [0, 0, 1]
+
+
+def test_a_question_that_speaks_of_a_drawing_has_one():
+    speaks = re.compile(
+        r"as drawn|(the|in) drawing|the diagram|the same (?!factor|side|speed)", re.I
+    )
+    for question in (q for questions in bank.lessons().values() for q in questions):
+        assert question.figure or not speaks.search(" ".join(question.text.split())), question.id
+
+
+@pytest.mark.slow
+def test_nobody_sees_numbers_that_are_not_their_own(tmp_path):
+    text = 'title = "T"\nexercises = ["hoist-tension"]\nvariants = true'
+    command("assign", assignment(tmp_path, text).path, "--out", tmp_path)
+    _, imports, _, set_up, _, question, _ = (c.source for c in read(tmp_path / "hw1.ipynb").cells)
+    value = {s: bank.find("hoist-tension")[1].variant(s).value for s in ("s1", "s2")}
+    refused = "try:\n    exec({!r})\nexcept ck.CoursekitError as error:\n    print(error)".format
+    check = "print(ex_hoist_tension.check(({}, 'N')).mistake)".format
+    cells = [
+        imports,
+        refused(question),
+        "STUDENT_ID = 's1'",
+        refused("ck.exercise('hoist-tension')"),  # as an earlier handout has it
+        *(set_up, question, check(value["s1"])),
+        *("STUDENT_ID = 's2'", check(value["s1"]), check(value["s2"])),
+    ]
+    ran = executed(
+        nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells))), tmp_path
+    )
+    said = [json.dumps(cell.outputs) for cell in ran.cells]
+    assert "not set up" in said[1] and "not set up" in said[3] and "Given" not in said[1] + said[3]
+    assert "For the id s1" in said[5] and '"correct: ' in said[6]
+    assert "For the id s2" in said[8] and "new-id" in said[8] and '"correct: ' in said[9]
+
+
 def test_numbers_follow_from_the_id_however_it_is_typed(set_homework):
     text = 'title = "T"\nexercises = ["hoist-tension"]\nvariants = true'
     shown = []
@@ -127,8 +171,8 @@ def found_in(tmp_path, names):
     with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
         for name in names:
             archive.writestr(name, notebook("rack-eom"))
-    with submissions.opened(tmp_path / "all.zip", "Homework 1") as found:
-        return {each.student: submissions.latest(each, ["rack-eom"])[0] for each in found}
+    with submissions.opened(tmp_path / "all.zip", ["Homework 1", "sheet1"]) as found:
+        return {each.student: latest(each, ["rack-eom"])[0] for each in found}
 
 
 @pytest.mark.parametrize(
@@ -152,6 +196,21 @@ def found_in(tmp_path, names):
             ],
             "roe": ["Home_work 1_roe_attempt_2026-10-05-14-03-22_hw1.ipynb"],
         },
+        {
+            "anon_x1": ["LATE_anon_x1_98765_hw1.ipynb"],
+            "team_1_4321": ["team_1_4321_98766_hw1.ipynb"],
+            "team_2_4322": ["team_2_LATE_4322_98767_hw1.ipynb"],
+            "roe_4323": ["roe_4323_98768_2026_hw1.ipynb"],
+        },
+        {
+            "Jane Doe_41234": [
+                "41234-5678 - Jane Doe - Oct 5, 2026 1159 AM/hw1.ipynb",
+                "41234-5678 - Jane Doe - Oct 5, 2026 159 PM/a.ipynb",
+            ],
+            "Jane Doe_9": ["9-5678 - Jane Doe - Oct 12, 2026 1001 PM - hw1 - Copy.ipynb"],
+        },
+        {"lee": ["lee.ipynb", "lee (1).ipynb"], "kim (2)": ["kim (2).ipynb"]},
+        {name: [f"{name}.ipynb"] for name in ("hw1", "hw1 (1)", "Sheet 1", "Sheet 1 (1)")},
         {"jdoe": ["all/jdoe/hw1.ipynb", "all/jdoe/hw1 (1).ipynb"], "roe": ["all/roe.ipynb"]},
         {f"{name}_2026_10_05": [f"{name}_2026_10_05.ipynb"] for name in ("jdoe", "aroe")},
         {f"hw_1_202{n}_x": [f"hw_1_202{n}_x.ipynb"] for n in range(4)},
@@ -175,7 +234,7 @@ def test_each_platforms_names_give_the_student_and_the_last_attempt(tmp_path, ex
     assert {student: file.name for student, file in found.items()} == {
         student: names[-1] for student, names in expected.items()
     }
-    assert all(file.late == ("LATE" in file.name) for file in found.values())
+    assert all(file.sender.late == ("LATE" in file.name) for file in found.values())
 
 
 @pytest.mark.parametrize("name", ["../x.ipynb", "/x.ipynb", "a\\..\\..\\x.ipynb", "C:/x.ipynb"])
@@ -194,151 +253,6 @@ def test_a_zip_that_is_too_large_is_refused_unread(tmp_path):
         "grade", tmp_path / "hw1.toml", tmp_path / "all.zip", "--out", out, code=1
     )
     assert not out.exists()
-
-
-@pytest.mark.parametrize(
-    ("platform", "encoding", "export", "mark"),
-    [
-        (
-            "Canvas",
-            "utf-8",
-            "Student,ID,SIS User ID,Homework 1 (5),Homework 10 (6)\n    Points Possible,,,3.00,9\n"
-            '"Doé, Jane",12,007,{},4\nRoe,13,008,EX,\nPoe,14,009,1.00,\n',
-            "2.5",
-        ),
-        (
-            "Canvas",
-            "utf-8-sig",
-            "Student;ID;Quiz (4);Homework 1 (5)\r\n"
-            "Doé, Jane;12;1,5;{}\r\nRoe;13;;EX\r\nPoe;14;;\r\n",
-            "2,5",
-        ),
-        (
-            "Moodle",
-            "utf-8-sig",
-            "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)\n"
-            "Participant 12,Jane Doé,Submitted,{},3.00,-\nParticipant 14,Poe,No submission,,3.00,-\n",
-            "2.5",
-        ),
-        (
-            "Moodle",
-            "cp1252",
-            "ID;Vollständiger Name;Bewertung;Bestwertung\n"
-            "Teilnehmer/in12;Jane Doé;{};3,00\nTeilnehmer/in14;Poe;;3,00\n",
-            "2,5",
-        ),
-        (
-            "Blackboard",
-            "utf-16",
-            '"Last Name"\t"Username"\t"Homework 1 [Total Pts: 3 Score] |55"\r\n'
-            '"Doé"\t"12"\t"{}"\r\n"Poe"\t"14"\t""\r\n',
-            "2.5",
-        ),
-    ],
-)
-def test_one_cell_of_an_export_changes_and_nothing_else(tmp_path, platform, encoding, export, mark):
-    lay_out(tmp_path, {"export.csv": export.format("").encode(encoding)})
-    totals = [
-        (Submission(f"s{number}", platform, str(number), "x"), 2.5) for number in (12, 13, 99)
-    ]
-    told = " ".join(
-        Gradebook(tmp_path / "export.csv", "Homework 1").fill(totals, 3, tmp_path / "filled.csv")
-    )
-    assert (tmp_path / "filled.csv").read_bytes() == export.format(mark).encode(encoding)
-    assert "s99" in told and "Poe" in told and "s13" in told and "out of" not in told
-
-
-def test_a_gradebook_with_another_title_or_maximum_is_questioned(tmp_path):
-    export = (
-        lay_out(tmp_path, {"e.csv": "Student,ID,HW one (5)\nPoints Possible,,10\nJane,12,\n"})
-        / "e.csv"
-    )
-    with pytest.raises(ck.CoursekitError, match="--column"):
-        Gradebook(export, "Homework 1")
-    assert (
-        "out of 10" in Gradebook(export, "Homework 1", "HW one").fill([], 3, tmp_path / "f.csv")[-1]
-    )
-
-
-def test_plain_files_and_added_rows_find_their_place_in_a_gradebook(tmp_path):
-    export = 'Student,ID,T (5)\n"Poe, Ed",1,{}\n"Doe, Jane",2,{}\n'
-    gradebook = Gradebook(lay_out(tmp_path, {"e.csv": export.format("", "")}) / "e.csv", "T")
-    totals = [(gradebook.sender_called("Ed Poe"), 1.0), (gradebook.sender_called("doejane_2"), 2.0)]
-    assert gradebook.fill(totals, 3, tmp_path / "filled.csv") == []
-    assert (tmp_path / "filled.csv").read_text() == export.format(1, 2)
-
-
-def test_lateness_from_a_list_and_ids_that_cannot_be_checked(tmp_path):
-    homework = assignment(
-        tmp_path, f'{THREE}late_penalty = 0.5\nlate = ["b", "zed"]\nvariants = true'
-    )
-    senders = [Submission(f"{name}_1", "Canvas", "1", name) for name in "abc"]
-    for sender, typed in zip(senders, ["s1", "s2", "s2"], strict=True):
-        verdicts = dict.fromkeys(homework.questions, Judged("correct"))
-        Results(tmp_path).save(sender.student, Result("d", verdicts, typed_id=typed))
-    rows, told = rows_of(senders, Results(tmp_path), homework, None)
-    assert [row.cells({})["total"] for row in rows] == [3, 1.5, 3]
-    assert ["flagged" in row.status({}) for row in rows] == [False, True, True]
-    assert [row.needs_a_look({}) for row in rows] == [False, True, True]
-    assert "zed" in told[0] and "--gradebook" in told[1]
-
-
-@pytest.mark.parametrize(
-    ("status", "extra", "is_doubtful"),
-    [
-        ("correct", {"late": True, "faults": ["cell 2 ran out of time"]}, False),
-        ("correct", {"note": "2 attempts, used hw1.ipynb"}, True),
-        ("unattempted", {}, True),
-        ("undecided", {}, True),
-    ],
-)
-def test_the_lecturer_hears_only_of_doubtful_rows(tmp_path, status, extra, is_doubtful):
-    homework = assignment(tmp_path)
-    result = Result("d", dict.fromkeys(homework.questions, Judged(status)), **extra)
-    row = row_of(Submission("a", "plain", "a", "a"), result, homework, late=False)
-    assert row.needs_a_look({}) == is_doubtful
-
-
-def test_corrections_survive_a_spreadsheet_and_every_rerun(tmp_path):
-    homework = assignment(tmp_path)
-
-    def rerun(first="incorrect"):
-        verdicts = dict(
-            zip(homework.questions, map(Judged, [first, "undecided", "correct"]), strict=True)
-        )
-        senders = [Submission(name, "plain", name, name) for name in ("007", "Zoë", "=x")]
-        rows = [row_of(each, Result(first, verdicts), homework, late=False) for each in senders]
-        Grades(tmp_path).update(rows, list(homework.questions))
-        return grades(tmp_path)
-
-    assert {row["total"] for row in rerun().values()} == {""}
-    (tmp_path / "grades.csv").write_bytes(
-        "student;status;total;rack-eom;actuator-frequency;crank-gain;remark\r\n"
-        "Zoë;x;2;0;;1;seen\r\n7;x;;0;0,5;1;\r\n=x;x;;0;;1;\r\non paper;;3;;;;\r\n".encode("cp1252")
-    )
-    for _ in range(2):
-        rows = rerun()
-        assert {name: row["total"] for name, row in rows.items()} == {
-            "007": "1.5",
-            "Zoë": "2",
-            "'=x": "",
-            "on paper": "3",
-        }
-        assert (
-            rows["Zoë"]["remark"] == "seen" and rows["007"]["status"] == "graded; corrected by hand"
-        )
-    rows = rerun("correct")
-    assert rows["007"]["total"] == "2.5" and "graded anew" in rows["007"]["status"]
-    edited = (tmp_path / "grades.csv").read_bytes().replace(b"0.5", b"half")
-    (tmp_path / "grades.csv").write_bytes(edited)
-    with pytest.raises(ck.CoursekitError, match="actuator-frequency of 007 is 'half'"):
-        rerun()
-    assert (tmp_path / "grades.csv").read_bytes() == edited
-
-
-def test_somebody_elses_grades_file_is_left_alone(tmp_path):
-    with pytest.raises(ck.CoursekitError, match="Move it away"):
-        Grades(lay_out(tmp_path, {"grades.csv": "mine"}))
 
 
 def test_the_scotch_yoke_of_the_guide():

@@ -9,7 +9,7 @@ import sys
 import time
 import uuid
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -27,10 +27,12 @@ from classroom_tools import (
     with_second,
 )
 
-from coursekit.teaching.classroom import processes, sandbox
-from coursekit.teaching.classroom.marker import Marker
-from coursekit.teaching.classroom.processes import Launcher
-from coursekit.teaching.classroom.running import Runner
+from coursekit import workspace
+from coursekit.checking import bank
+from coursekit.teaching.classroom.judging.marker import Marker
+from coursekit.teaching.classroom.running import processes, sandbox
+from coursekit.teaching.classroom.running.processes import Launcher
+from coursekit.teaching.classroom.running.runner import Runner
 from coursekit.workspace import workbook
 
 pytestmark = pytest.mark.slow
@@ -55,7 +57,7 @@ FORGED["cells"][1]["outputs"] = [{"output_type": "stream", "name": "stdout", "te
 CLASS = {
     "loop.ipynb": (with_second("while True: pass", "pass"), "2", "1 cell failed"),
     "stubborn.ipynb": (with_second(STUBBORN), "2", "1 cell failed"),
-    "dies.ipynb": (with_second(f"import os; os._exit(1)\n{SECOND}"), "2", "1 cell failed"),
+    "dies.ipynb": (with_second(f"import os; os._exit(1)\n{SECOND}"), "", "cell 2 killed"),
     "dies-after.ipynb": (
         with_second(f"{SECOND}\nimport ctypes; ctypes.string_at(0)"),
         "3",
@@ -119,8 +121,8 @@ CLASS = {
     ),
     "=HYPERLINK(1).ipynb": (
         with_second(SECOND.replace("20 rad/s", "<script>alert(1)</script>")),
-        "2",
         "",
+        "the answer is unreadable",
     ),
 }
 
@@ -146,7 +148,7 @@ def test_everyone_gets_one_row_and_one_page_in_which_text_stays_text(graded):
     assert len(grades(graded)) == len(list(graded.glob("feedback/*"))) == len(CLASS)
     pages = "".join(path.read_text("utf-8") for path in graded.rglob("*.html"))
     assert "&lt;script&gt;" in pages and "<script>" not in pages
-    assert sum(path.stat().st_size for path in graded.rglob("*")) < 1_000_000
+    assert sum(path.stat().st_size for path in graded.rglob("*")) < 5_000_000
 
 
 def collect(wrapper, *notebooks):
@@ -170,7 +172,9 @@ subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)", "{mark}"]
 import time; time.sleep(1)"""
     looks = "import os; assert not os.path.exists('left-behind')"
     found = collect(wrapper, [child], [looks, "os._exit(1)", FIRST])
-    assert found.faults == {2: "killed the interpreter"} and found.answers["rack-eom"].data == RACK
+    assert (
+        found.faults == {2: "killed the interpreter"} and found.answers["rack-eom"][3].data == RACK
+    )
     alive = psutil.process_iter(["cmdline"])
     assert not [process for process in alive if mark in (process.info["cmdline"] or ())]
 
@@ -206,7 +210,7 @@ def test_the_marker_evaluates_no_text_and_trusts_no_verdict(tmp_path):
             {"a": 1},
             [],
         ):
-            assert marker.judge("rack-eom", None, data).status in ("undecided", "unreadable")
+            assert marker.judge("rack-eom", "", data, {}).status in ("undecided", "unreadable")
     assert not (tmp_path / "touched").exists()
 
 
@@ -234,6 +238,27 @@ def test_grading_resumes_after_ctrl_c_and_repeats_only_what_changed(tmp_path, mo
     assert [row["total"] for row in grades(tmp_path / "out").values()] == ["6"] * 7 + ["4"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
+def test_ctrl_c_that_reaches_the_children_stores_no_false_result(tmp_path):
+    slow = with_second(f"import time; time.sleep(2)\n{SECOND}")
+    lay_out(tmp_path, {"hw1.toml": THREE} | {f"in/s{i}.ipynb": slow for i in range(5)})
+    arguments = ["grade", tmp_path / "hw1.toml", tmp_path / "in", "--out", tmp_path / "out"]
+    start = "import signal as s, coursekit.cli as c; s.signal(2, s.default_int_handler); c.app()"
+    with subprocess.Popen([sys.executable, "-c", start, *arguments], stderr=subprocess.PIPE) as run:
+        while not list(tmp_path.glob("out/.grading/results/*.json")):
+            assert run.poll() is None
+            time.sleep(0.05)
+        time.sleep(1)
+        for process in [*psutil.Process(run.pid).children(recursive=True), run]:
+            with suppress(psutil.Error):
+                process.send_signal(signal.SIGINT)
+        run.communicate()
+    command(*arguments)
+    assert {(row["total"], row["status"]) for row in grades(tmp_path / "out").values()} == {
+        ("3", "graded")
+    }
+
+
 @pytest.fixture(scope="module")
 def guide(tmp_path_factory):
     """The folder of docs/homework.md, with the handout made."""
@@ -256,7 +281,12 @@ def test_the_guides_class_gets_what_it_deserves(guide):
     assert (
         f"s0003,A,{rows['student03_1003']['total']}\n" in (out / "gradebook-filled.csv").read_text()
     )
-    assert "reflected-by-r" in (out / "report.html").read_text("utf-8")
+    report = (out / "report.html").read_text("utf-8")
+    assert "Reflected by r: " in report and all(f"feedback/{name}.html" in report for name in rows)
+    page = (out / "feedback/student01_1001.html").read_text("utf-8")
+    mass = bank.find("hoist-tension")[1].variant("s0001").given[0].default
+    assert "<b>s0001</b>" in page and f"<mn>{mass:g}</mn>" in page and "What is the tension" in page
+    assert page.count("<img") == 4 and "Derivative(" not in page + report
 
 
 def right_answers(guide):
@@ -267,8 +297,15 @@ def right_answers(guide):
     )
 
 
-def test_a_student_sees_what_the_grader_will_read(guide):
-    said = command("check", lay_out(guide, {"mine.ipynb": right_answers(guide)}) / "mine.ipynb")
+def test_a_student_sees_what_the_grader_will_read(guide, tmp_path, monkeypatch):
+    mine = json.loads(right_answers(guide))
+    scratch = notebook("import tools", "ex_rack_eom.check('J_p = m')")
+    mine["cells"] += json.loads(scratch)["cells"]
+    files = {"hw1.ipynb": json.dumps(mine), "tools.py": "open('x.csv')", "x.csv": "", "y.csv": ""}
+    monkeypatch.setattr(workspace, "DEFAULT", lay_out(tmp_path, files))
+    said = command("check", "hw1.ipynb")  # from the workbook's folder
+    assert "disagrees, and does not count: J_p = m" in said and "raised" not in said
+    assert "Hand in these too: tools.py, x.csv." in said
     assert "Student id: s42" in said and "(J_p + m r) θ''" in said and "radius" not in said
     for line in (
         "rack-eom: incorrect",
@@ -284,6 +321,7 @@ def test_the_gradescope_scripts_write_the_results(guide, program, tmp_path):
     command("gradescope", guide / "hw1.toml", "--out", tmp_path / "autograder.zip")
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         archive.extractall(tmp_path / "source")
+        assert all("==" in line for line in archive.read("requirements.txt").decode().split())
     shutil.copy(tmp_path / "source/run_autograder", tmp_path)
     facts = {
         "users": [{"email": "s42@example.com"}],

@@ -28,7 +28,7 @@ from coursekit.checking.reading.definitions import write_out
 from coursekit.checking.reading.grammar import Chain
 from coursekit.checking.reading.vocabulary import Vocabulary, pretty
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
-from coursekit.modelling.notation import latex, leaves, name_of
+from coursekit.modelling.notation import latex, leaves, name_of, time_order
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -41,12 +41,15 @@ class EquationQuestion(SymbolicQuestion):
         Names of forces whose drawn direction is free; by default the model's constraint forces.
     constraints
         Coordinates that follow from the others, with what each equals; by default the model's.
-        An answer may use them or list them. For the other fields see `Question` and
-        `SymbolicQuestion`.
+        An answer may use them or list them.
+    part_marks
+        Whether each right equation of several earns its share. For the other fields see
+        `Question` and `SymbolicQuestion`.
     """
 
     either_way: Sequence[str] | None = None
     constraints: Mapping[sp.Expr, sp.Expr] | None = None
+    part_marks: bool = False
 
     @cached_property
     def residuals(self) -> list[sp.Expr]:
@@ -84,11 +87,26 @@ class EquationQuestion(SymbolicQuestion):
             self._refuse_one_side(theirs[0], systems[0])
         verdict = self._explain(theirs, systems, outcomes, domain)
         verdict.reading = reading
+        if self.part_marks and verdict.status == "incorrect":
+            verdict.credit = max((self._share_right(theirs, each) for each in systems), default=0)
         is_false = verdict.status == "incorrect" and set(outcomes) == {"false"}
         if self.model and is_false and len(theirs) == len(self.residuals):
             text, verdict.draw = consequences(theirs, self.residuals, self.model)
             verdict.message = f"{verdict.message} {text}".strip()
         return verdict
+
+    def _share_right(self, theirs: list[sp.Expr], reference: System) -> float:
+        """Return the share of the reference's equations that an answer has. Guesses dilute it."""
+        alone = [known_system((each.expr,), reference.domain) for each in reference.formulas]
+        right = sum(any(compare_equations([r], one) == "same" for r in theirs) for one in alone)
+        return right / max(len(alone), len(theirs), right + 1)
+
+    def result(self, answer: Any) -> Any:
+        """Return the highest derivative, as an answer or else the reference gives it."""
+        rows = [] if answer is None else equation_rows(next(self.read(answer)))
+        (residual,) = [self.expanded(left - right) for left, right in rows] or self.residuals
+        unknown = max(leaves(self.residuals[0]), key=time_order)
+        return -residual.xreplace({unknown: 0}) / residual.diff(unknown)
 
     def _same_when_constrained(self, theirs: list[sp.Expr]) -> bool:
         """Tell whether an answer differs from the reference only by a use of the constraints."""

@@ -108,6 +108,11 @@ class ExpressionQuestion(SymbolicQuestion):
                         "unequal-sides",
                     )
 
+    def result(self, answer: Any) -> Any:
+        """Return the expression in an answer, or else the reference."""
+        ((*_, value),) = [self.entries] if answer is None else next(self.read(answer))
+        return self.expanded(value)
+
     def details(self) -> str:
         """Return the symbols, and how to answer."""
         kind = self._shape_in_words("an expression")

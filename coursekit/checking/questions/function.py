@@ -27,13 +27,16 @@ class FunctionQuestion(Question):
     cases
         The inputs, each a tuple of arguments. They must tell the mistakes from the reference.
     tolerance
-        The relative error allowed. For the other fields see `Question`.
+        The relative error allowed.
+    part_marks
+        Whether each right case earns its share. For the other fields see `Question`.
     """
 
     signature: str
     reference: Callable[..., Any]
     cases: Sequence[tuple[Any, ...]]
     tolerance: float = 1e-6
+    part_marks: bool = False
 
     @property
     def _name(self) -> str:
@@ -62,11 +65,13 @@ class FunctionQuestion(Question):
                 why = f"{text} returned the shape {found.shape}, but the shape should be {wanted.shape}."
                 return Verdict("incorrect", why, "shape")
             results.append(found.reshape(wanted.shape))
-        if called.problem is not None:
-            return called.problem
-        if (wrong := self._compare(results, calls)) is not None:
-            return wrong
-        return Verdict("correct", f"It gives the right result in all {len(calls)} test cases.")
+        wrong = called.problem if called.problem is not None else self._compare(results, calls)
+        if wrong is None:
+            return Verdict("correct", f"It gives the right result in all {len(calls)} test cases.")
+        if self.part_marks and wrong.status == "incorrect":
+            right = sum(bool(ok.all()) for ok in map(self._close, results, self._expected))
+            wrong.credit = min(right, len(calls) - 1) / len(calls)
+        return wrong
 
     def _compare(self, results: list[np.ndarray], calls: list[str]) -> Verdict | None:
         def agreement(expected: list[np.ndarray]) -> list[np.ndarray]:

@@ -42,6 +42,29 @@ def _varied(value: Any, seed: str) -> float:
     return float(digits.multiply(digits.create_decimal(repr(float(value))), percent).scaleb(-2))
 
 
+def varied(given: Sequence[Parameter], vary: str, student: str, owner: str) -> list[Parameter]:
+    """Return one student's data. The parts of a problem share it."""
+    names, chosen = [parameter.name for parameter in given], vary.split()
+    if stray := [name for name in chosen if name not in names]:
+        raise ModelError(f"{owner}: {unknown_name('given value', stray[0], names)}")
+    seed = f"{student}\n{owner.partition('.')[0]}"
+    return [
+        replace(p, default=_varied(p.default, f"{seed}\n{p.name}"), range=None)
+        if p.name in chosen
+        else p
+        for p in given
+    ]
+
+
+def listed(given: Sequence[Parameter]) -> str:
+    """Return the sentence that gives the data."""
+    data = [
+        f"{p.description} ${latex(p.symbol)} = {_typeset(p.default, p.unit or '')}$".strip()  # type: ignore[arg-type]
+        for p in given
+    ]
+    return f"Given: {', '.join(data)}." if data else ""
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class NumberQuestion(Question):
     """Asks for a number. Any compatible unit is accepted.
@@ -77,16 +100,16 @@ class NumberQuestion(Question):
 
     def variant(self, student: str) -> "NumberQuestion":
         """Return this question with one student's own numbers."""
-        names, varied = [parameter.name for parameter in self.given], self.vary.split()
-        if stray := [name for name in varied if name not in names]:
-            raise ModelError(f"{self.id}: {unknown_name('given value', stray[0], names)}")
-        given = [
-            replace(p, default=_varied(p.default, f"{student}\n{self.id}\n{p.name}"), range=None)
-            if p.name in varied
-            else p
-            for p in self.given
-        ]
-        return replace(self, given=given)
+        return replace(self, given=varied(self.given, self.vary, student, self.id))
+
+    @property
+    def varies(self) -> bool:
+        """Whether the data depends on the student."""
+        return bool(self.vary)
+
+    def result(self, answer: Any) -> Any:
+        """Return an answer's value in `unit`, or else the reference's."""
+        return sp.Float(self.value if answer is None else self.read(answer)[0])
 
     def evaluate(self, formula: Any) -> float:
         """Return the value of the reference, or of a mistake, for the given data."""
@@ -186,15 +209,11 @@ class NumberQuestion(Question):
 
     def details(self) -> str:
         """Return the data, and how to answer."""
-        data = [
-            f"{p.description} ${latex(p.symbol)} = {_typeset(p.default, p.unit or '')}$".strip()  # type: ignore[arg-type]
-            for p in self.given
-        ]
         form = (
             f"a number and its unit, in the form {self._examples('`')}" if self.unit else "a number"
         )
-        given = f"Given: {', '.join(data)}. " if data else ""
-        return f"{given}*Answer with {form}, to within {self.tolerance * 100:g}%.*"
+        given = "" if "." in self.id else listed(self.given)  # a problem gives its data once
+        return f"{given} *Answer with {form}, to within {self.tolerance * 100:g}%.*".lstrip()
 
     def stated_answer(self) -> str:
         """Return the reference."""

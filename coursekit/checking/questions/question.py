@@ -1,10 +1,18 @@
 """What every kind of question has: its text, its hints, its known mistakes, and a judgement."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
+from coursekit.display import Picture
+from coursekit.errors import CoursekitError
+from coursekit.files import read_bytes
+
+LEVELS = {1: "warm-up", 2: "standard", 3: "stretch"}
 
 
 @dataclass(frozen=True)
@@ -21,12 +29,15 @@ class Mistake:
         A sentence of physics in plain text, which does not give the answer away.
     section
         The lesson's heading to link to, if not the question's own.
+    credit
+        The share of the marks that it still earns, from 0 to 1.
     """
 
     id: str
     answer: Any
     message: str
     section: str = ""
+    credit: float = 0.0
 
     def verdict(self) -> Verdict:
         """Return the verdict on an answer that makes this mistake."""
@@ -51,6 +62,15 @@ class Question:
         The heading of the lesson's section that teaches this.
     mistakes
         The misconceptions to recognise.
+    figure, pose
+        What to show with it: a model, a `Scene`, a function that returns one, or the name of an
+        image file. `pose` is as for `coursekit.draw`.
+    setup
+        Code that the answer needs, which goes above the blank answer.
+    files
+        The names of data files. They are put beside the student's notebook.
+    gives
+        In a `Problem`, the symbol by which later parts use this part's result.
     """
 
     id: str
@@ -60,6 +80,11 @@ class Question:
     level: int = 2
     section: str = ""
     mistakes: Sequence[Mistake] = ()
+    figure: Any = None
+    pose: Mapping[str, float] | None = None
+    setup: str = ""
+    files: Sequence[str | Path] | Mapping[str, bytes] = ()
+    gives: Any = None
 
     def judge(self, answer: Any) -> Verdict:
         """Return the verdict on an answer, without displaying or recording it."""
@@ -68,7 +93,7 @@ class Question:
                 "unattempted", "Replace the ... with your answer, and run the cell again."
             )
         try:
-            return self._judge(answer)
+            verdict = self._judge(answer)
         except Unreadable as error:
             return Verdict("unreadable", str(error), error.mistake)
         except Undecided as error:
@@ -78,13 +103,60 @@ class Question:
                 "undecided",
                 f"The checker could not handle this ({type(error).__name__}). Try a simpler form.",
             )
+        for mistake in self.mistakes:
+            if verdict.status == "incorrect" and verdict.mistake == mistake.id:
+                verdict.credit = max(verdict.credit, mistake.credit)
+        return verdict
 
     def _judge(self, answer: Any) -> Verdict:
         raise NotImplementedError
 
     def variant(self, student: str) -> "Question":
-        """Return this question as one student gets it. Only numbers vary."""
+        """Return this question as one student gets it."""
         return self
+
+    @property
+    def varies(self) -> bool:
+        """Whether `variant` depends on the student."""
+        return False
+
+    def after(self, earlier: Mapping[str, Any]) -> "Question":
+        """Return this part of a problem in the terms of a student's earlier answers, by label."""
+        return self
+
+    def result(self, answer: Any) -> Any:
+        """Return the value that an answer, or else the reference, gives to later parts."""
+        raise CoursekitError(f"{self.id}: only a number, an expression or an equation gives one.")
+
+    def statement(self) -> str:
+        """Return the whole question, in Markdown."""
+        label = self.id.partition(".")[2]
+        heading = f"**{self.title}** ({LEVELS[self.level]})"
+        if label:
+            heading = f"**({label}) {self.title}**" if self.title else f"**({label})**"
+        return "\n\n".join(filter(None, [heading, dedent(self.text).strip(), self.details()]))
+
+    @cached_property
+    def picture(self) -> Picture | None:
+        """The figure, drawn."""
+        subject = self.figure() if callable(self.figure) else self.figure
+        if subject is None or isinstance(subject, Picture):
+            return subject
+        if isinstance(subject, str | Path):
+            try:
+                return Picture.of_image(read_bytes(Path(subject)), f"Figure: {self.title}")
+            except OSError:
+                raise CoursekitError(f"{self.id}: save {subject} as PNG or JPEG.") from None
+        from coursekit.drawing import figures, pictures  # a grader need not load matplotlib
+
+        alt, drawn = pictures.still(subject, pose=self.pose)
+        return figures.picture_from(drawn, alt)
+
+    def data_files(self) -> dict[str, bytes]:
+        """Return the content of the data files, by name."""
+        if isinstance(self.files, Mapping):
+            return dict(self.files)
+        return {Path(path).name: read_bytes(Path(path)) for path in self.files}
 
     def details(self) -> str:
         """Return the Markdown that follows the text: what is given, and how to answer."""

@@ -18,6 +18,7 @@ from nbclient import NotebookClient
 from coursekit.checking import bank
 from coursekit.errors import CoursekitError
 from coursekit.files import replace_whole
+from coursekit.teaching.publishing.answer_cells import blank_answer
 from coursekit.workspace import workbook
 
 _METADATA = {
@@ -25,6 +26,7 @@ _METADATA = {
     "language_info": {"name": "python"},
 }
 EXERCISE = re.compile(r'^(\w+) = ck\.exercise\("([\w-]+)"\)', re.M)
+_PART = re.compile(r'^(\w+)\.part\("([\w-]+)"\)$', re.M)
 _HOW_TO = (
     "Run the first cell, then each question's cell, and replace each `...` with your answer. "
     "When you are stuck, remove the `#` before `hint()`; each run gives one more. "
@@ -81,9 +83,15 @@ def worksheet(solutions: Any, name: str) -> Any:
     """
     new_cell: Any = nbformat.v4
     cells, asked, in_solution = [], None, False
+    problems: dict[str, Any] = {}
     for cell in copy.deepcopy(solutions.cells):
         if not is_solution(cell):
-            asked = EXERCISE.search(cell.source) or (None if in_solution else asked)
+            asked = None if in_solution else asked
+            if found := EXERCISE.search(cell.source):
+                problems[found[1]] = bank.find(found[2])[1]
+                asked = problems[found[1]], found[1]
+            if (found := _PART.search(cell.source)) and found[1] in problems:
+                asked = problems[found[1]].part(found[2]), found[0]
             cell.source = cell.source.replace("](../../", "](../")
             if cell.cell_type == "code":
                 cell.execution_count = None
@@ -91,12 +99,8 @@ def worksheet(solutions: Any, name: str) -> Any:
                     if "execution_count" in output:
                         output.execution_count = None
             cells.append(cell)
-        elif not in_solution and asked:
-            code, argument = bank.find(asked[2])[1].starter()
-            source = f"{code}\n{asked[1]}.check({argument})\n# {asked[1]}.hint()"
-            cells.append(new_cell.new_code_cell(source))
         elif not in_solution:
-            cells.append(new_cell.new_markdown_cell("*Double-click here and write your answer.*"))
+            cells.append(blank_answer(*asked, hint=True) if asked else blank_answer(None))
         in_solution = is_solution(cell)
     cells[0].source = cells[0].source.replace("# Solutions", "# Worksheet", 1)
     cells.insert(1, new_cell.new_markdown_cell(_HOW_TO.format(name=name)))

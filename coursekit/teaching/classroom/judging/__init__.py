@@ -1,0 +1,1 @@
+"""From a handed-in notebook to a verdict on each question."""

@@ -1,0 +1,1 @@
+"""From verdicts to marks, with what people add by hand, and the pages that show them."""

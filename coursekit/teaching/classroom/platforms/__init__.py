@@ -1,0 +1,1 @@
+"""What learning platforms give and take: zips of submissions, and gradebooks."""

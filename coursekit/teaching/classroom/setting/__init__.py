@@ -1,0 +1,1 @@
+"""An assignment, and the handout through which students meet it."""
