@@ -28,7 +28,7 @@ def study(workspace: Path) -> None:
     assert "image/png" in json.dumps(executed(read(lesson), lesson.parent))
     os.chdir(workspace / "exercises")
     hoist = ck.exercise("hoist-eom")
-    assert hoist.check("(J + m r^2) θ'' = τ").status == "incorrect"
+    assert hoist.check("(J + m r^2) x'' = τ r").status == "incorrect"
     assert hoist.check(bank.find("hoist-eom")[1].reference).status == "correct"
     assert " 1 of " in coursekit("progress", workspace)
 
