@@ -38,7 +38,7 @@ _HOMES = {
     "explorers.standard": "explore",
     "explorers.stepper": "explore_elimination",
     "checking.judging.equivalence": "equivalent",
-    "checking.exercise": "exercise",
+    "checking.exercise": "exercise practice",
     "checking.progress": "progress",
     "teaching.classroom.setting.homework": "homework",
     "identification.experiments": "Experiment",

@@ -4,8 +4,10 @@ Students need only `coursekit.exercise`. The names here are for writing new ques
 """
 
 from coursekit.checking.questions.choice import ChoiceQuestion, Option
+from coursekit.checking.questions.diagram import DiagramQuestion
 from coursekit.checking.questions.equation import EquationQuestion
 from coursekit.checking.questions.expression import ExpressionQuestion
+from coursekit.checking.questions.free_bodies import FreeBodyQuestion
 from coursekit.checking.questions.function import FunctionQuestion
 from coursekit.checking.questions.number import NumberQuestion
 from coursekit.checking.questions.problem import Problem
@@ -15,8 +17,10 @@ from coursekit.checking.verdict import Verdict
 
 __all__ = [
     "ChoiceQuestion",
+    "DiagramQuestion",
     "EquationQuestion",
     "ExpressionQuestion",
+    "FreeBodyQuestion",
     "FunctionQuestion",
     "Mistake",
     "NumberQuestion",

@@ -1,6 +1,7 @@
 """Find the workbook's questions. Each lesson's are in one file, loaded when first needed."""
 
 import json
+import re
 import runpy
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from coursekit.errors import CoursekitError, suggestion
 from coursekit.workspace import workbook
 
 INDEX = "exercises/bank/index.json"
+_MADE_UP = re.compile(r"practice-([123])-(\d{1,30})|level-([123])(?:-[a-z0-9-]+)?")
 
 
 def _files() -> list[Path]:
@@ -49,7 +51,12 @@ def _stored_index() -> dict[str, str]:
 
 
 def find(question_id: str) -> tuple[str, Question]:
-    """Return the lesson and the question with this id."""
+    """Return the lesson and the question with this id. A made-up machine has no lesson."""
+    if made_up := _MADE_UP.fullmatch(str(question_id)):
+        from coursekit.checking.practice.problems import made_up_problem
+
+        level, seed = made_up[1] or made_up[3], made_up[2]
+        return "", made_up_problem(question_id, int(level), seed and int(seed))
     known = _stored_index()
     # A question that an author has just written is not in the index yet.
     for lesson in sorted(names(), key=lambda name: name != known.get(question_id)):

@@ -3,16 +3,20 @@
 import copy
 import json
 import os
+import secrets
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from pathlib import Path
+from textwrap import dedent
+from types import EllipsisType
 from typing import Any, Self
 
 from coursekit.checking import bank, progress_record
 from coursekit.checking.questions.problem import Problem
-from coursekit.checking.questions.question import Question, is_blank
+from coursekit.checking.questions.question import LEVELS, Question, is_blank
 from coursekit.checking.verdict import Verdict
 from coursekit.checking.working.first_fault import judge_working
-from coursekit.display import ShownOnce, publish, shell, show_markdown, warn
+from coursekit.display import ShownOnce, publish, shell, show_markdown, stills_only, warn
 from coursekit.errors import CoursekitError
 from coursekit.files import write_new
 from coursekit.workspace import workbook
@@ -66,12 +70,27 @@ class Exercise(ShownOnce):
 
     def check(self, answer: Any = ...) -> Verdict:
         """Judge an answer, display the feedback, and return the `Verdict`."""
+        board = getattr(self.question, "board", None)
+        if board and shell() and not stills_only() and isinstance(answer, str | EllipsisType):
+            answer = self._open_pad(board, "" if is_blank(answer) else str(answer))
         verdict = self.judge(answer)
+        if board and verdict.status == "unattempted":
+            verdict.message = "Draw the arrows, and run the cell again."
         if not is_blank(answer):
             self._answers[self._label] = answer
         if verdict.status in ("correct", "incorrect"):
-            self._record(attempt=verdict.status)
+            self._record(attempt=verdict.status, slip=verdict.mistake)
         return self._deliver(verdict)
+
+    def _open_pad(self, board: Any, in_cell: str) -> str:
+        """Show the drawing pad, and return the diagram that the cell now holds."""
+        from IPython.display import display
+
+        from coursekit.checking.diagrams import drafts, pad
+
+        draft = drafts.settle(self.question.id, in_cell)
+        display(pad.Pad(self.question.id, board, draft))  # type: ignore[no-untyped-call]
+        return draft.cell
 
     def check_working(self, lines: str | Sequence[Any]) -> Verdict:
         """Point to the first line of a derivation that does not follow.
@@ -99,11 +118,15 @@ class Exercise(ShownOnce):
     def solution(self) -> None:
         """Display the worked solution and the answer."""
         self._record(solution=True)
-        parts = ["**Solution**", *self._worked(), "**Answer**", self.question.stated_answer()]
-        show_markdown("\n\n".join(parts))
+        question = self.question
+        worked = question.worked() if callable(question.worked) else dedent(question.worked)
+        parts = ["**Solution**", worked, *self._worked(), "**Answer**", question.stated_answer()]
+        show_markdown("\n\n".join(filter(None, parts)))
+        if question.answer_picture:
+            publish(*question.answer_picture.bundle())
 
     def _record(self, **event: Any) -> None:
-        if self._lesson:
+        if self._lesson is not None:
             progress_record.note(self.question.id, **event)
 
     def _deliver(self, verdict: Verdict) -> Verdict:
@@ -146,6 +169,9 @@ class Exercise(ShownOnce):
         show_markdown(self.statement())
         if picture := self.question.picture:
             publish(*picture.bundle())
+        if isinstance(problem := self.question, Problem):
+            parts = [f'`.part("{label}")`' for label in problem.labels]
+            show_markdown(f"*Its parts are {', '.join(parts)}.*")
 
     def place_files(self) -> None:
         """Put the question's data files in the current folder. One that is there is left alone."""
@@ -188,3 +214,26 @@ def exercise(question: str | Question) -> Exercise:
     found.place_files()
     found.show()
     return found
+
+
+def practice(level: int = 1, seed: int | None = None) -> Exercise:
+    """Display a machine that is made up for you, as a problem in parts, and return it.
+
+    Its parts are "diagrams", "free-bodies", "constraints", "equation" and "number". `.model` is
+    its `Mechanism`.
+
+    Parameters
+    ----------
+    level
+        1 has two bodies, 2 has three, and 3 has a crank, a yoke or a cam.
+    seed
+        A whole number, which gives the same machine in every release. With none, you get a new one.
+    """
+    seed = secrets.randbelow(10_000) if seed is None else seed
+    if level not in LEVELS or isinstance(level, bool):
+        raise CoursekitError(f"The level must be 1, 2 or 3, not {level!r:.30}.")
+    if not isinstance(seed, Integral) or not 0 <= int(seed) < 10**30:
+        raise CoursekitError(
+            f"The seed must be a whole number that is not negative, not {seed!r:.30}."
+        )
+    return exercise(f"practice-{int(level)}-{int(seed)}")

@@ -4,11 +4,15 @@ from pathlib import Path
 
 from coursekit.checking import bank, progress_record
 from coursekit.checking.exercise import relative_root
+from coursekit.checking.practice.remedies import remedy
+from coursekit.checking.questions.question import Question
+from coursekit.checking.questions.written import WrittenQuestion
 from coursekit.display import show_markdown
 from coursekit.errors import CoursekitError
 from coursekit.workspace import enclosing
 
-Place = tuple[str, str]  # a lesson, and an exercise in it
+Place = tuple[str, Question]  # a lesson, and an exercise in it
+RECENT = 30  # exercises, so that a slip that was outgrown is forgotten
 _KINDS = ("needed hints", "saw the solution", "tried, not solved")
 
 
@@ -28,35 +32,63 @@ def progress(folder: str | Path = ".") -> None:
         )
     entries = progress_record.load(workspace)
     table = ["| lesson | solved | " + " | ".join(_KINDS) + " |", "|---" * (2 + len(_KINDS)) + "|"]
-    lines, waiting, helped, reached = [], [], [], ""
+    lines, waiting, helped, reached, order = [], [], [], 0, {}
     for lesson, questions in bank.lessons().items():
-        found = {q.id: entries.get(q.id, progress_record.Entry()) for q in questions}
-        hinted = [name for name, entry in found.items() if entry.hints]
-        shown = [name for name, entry in found.items() if entry.saw_solution]
-        stuck = [name for name, entry in found.items() if entry.attempts and not entry.solved]
+        found = {q: _entry(q, entries) for q in questions if not isinstance(q, WrittenQuestion)}
+        hinted = [q for q, entry in found.items() if entry.hints]
+        shown = [q for q, entry in found.items() if entry.saw_solution]
+        stuck = [q for q, entry in found.items() if entry.attempts and not entry.solved]
         solved = f"{sum(entry.solved for entry in found.values())} of {len(found)}"
-        notes = [", ".join(names) for names in (hinted, shown, stuck)]
-        table.append(f"| {' | '.join([lesson, solved, *notes])} |")
+        titles = ["; ".join(q.title for q in listed) for listed in (hinted, shown, stuck)]
+        table.append(f"| {' | '.join([lesson, solved, *titles])} |")
         lines.append(f"{lesson:<34}{solved:>9} solved")
-        lines += [f"    {kind}: {note}" for kind, note in zip(_KINDS, notes, strict=True) if note]
-        waiting += [(lesson, name) for name, entry in found.items() if not entry.solved]
-        helped += [(lesson, name) for name in shown + hinted]
-        if found.keys() & entries:
-            reached = lesson
-    advice, plain_advice = _advice(waiting, helped, reached)
-    show_markdown("\n".join([*table, "", advice]), "\n".join([*lines, "", plain_advice]))
-
-
-def _advice(waiting: list[Place], helped: list[Place], reached: str) -> tuple[str, str]:
-    """Say what to do next, in Markdown and in plain text."""
+        for kind, listed in zip(_KINDS, (hinted, shown, stuck), strict=True):
+            named = "; ".join(f"{q.id} ({q.title})" for q in listed)
+            lines += [f"    {kind}: {named}"] * bool(listed)
+        waiting += [(lesson, q) for q, entry in found.items() if not entry.solved]
+        helped += [(lesson, q) for q in shown + hinted]
+        if any(entry != progress_record.Entry() for entry in found.values()):
+            reached = len(table)
+        order[lesson] = len(table)
     # Carry on in the last lesson that was touched, before going back for what was skipped.
-    ahead = [(lesson, name) for lesson, name in waiting if lesson >= reached]
-    if not (upcoming := ahead or waiting or helped):
+    ahead = [place for place in waiting if order[place[0]] >= reached]
+    advice, plain_advice = _advice(ahead or waiting, helped)
+    more = _practice(entries)
+    show_markdown(
+        "\n".join([*table, "", advice, *more]), "\n".join([*lines, "", plain_advice, *more])
+    )
+
+
+def _entry(question: Question, entries: dict[str, progress_record.Entry]) -> progress_record.Entry:
+    """Return an exercise's record. A problem is solved when all its parts are."""
+    names = [f"{question.id}.{label}" for label in getattr(question, "labels", ())] or [question.id]
+    parts = [entries.get(name, progress_record.Entry()) for name in names]
+    return progress_record.Entry(
+        all(part.solved for part in parts),
+        sum(part.attempts for part in parts),
+        sum(part.hints for part in parts),
+        any(part.saw_solution for part in parts),
+    )
+
+
+def _practice(entries: dict[str, progress_record.Entry]) -> list[str]:
+    """Offer a machine for the slip that keeps coming back."""
+    recent = list(entries.values())[-RECENT:]
+    if not (found := remedy([entry.slips for entry in recent], entries.keys())):
+        return []
+    words, times, level, seed = found
+    text = f"You slipped over {words} in {times} exercises lately."
+    return ["", f"{text} To practise that, run `problem = ck.practice({level}, {seed})`."]
+
+
+def _advice(waiting: list[Place], helped: list[Place]) -> tuple[str, str]:
+    """Say what to do next, in Markdown and in plain text."""
+    if not (upcoming := waiting or helped):
         return (text := "Everything is solved, with no help."), text
-    lesson, name = upcoming[0]
-    words = f"Next: {name}" if waiting else f"Everything is solved. Try {name} again with no help"
+    lesson, question = upcoming[0]
+    words = "Next: {}" if waiting else "Everything is solved. Try {} again with no help"
     path = f"exercises/{lesson}.ipynb"
     return (
-        f"{words}, in [worksheet {lesson[:2]}]({relative_root()}/{path}).",
-        f"{words}, in {path}.",
+        f"{words.format(f'*{question.title}*')}, in [worksheet {lesson[:2]}]({relative_root()}/{path}).",
+        f"{words.format(f'{question.id} ({question.title})')}, in {path}.",
     )

@@ -2,7 +2,7 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,17 +12,18 @@ from coursekit.errors import CoursekitError
 from coursekit.files import free_name, replace_whole
 from coursekit.workspace import RECORDS, enclosing
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
 class Entry:
-    """What happened with one exercise, up to the moment that it was solved."""
+    """What happened with one exercise or part. Attempts and slips count until it is solved."""
 
     solved: bool = False
     attempts: int = 0
     hints: int = 0
     saw_solution: bool = False
+    slips: list[str] = field(default_factory=list)
 
 
 def _path(workspace: Path) -> Path:
@@ -38,10 +39,9 @@ def _read(path: Path) -> dict[str, Entry]:
         stored = json.loads(path.read_text("utf-8-sig"))
         if stored["format"] <= FORMAT:
             entries = {name: Entry(**fields) for name, fields in stored["exercises"].items()}
-            if not all(
-                isinstance(v, int) for entry in entries.values() for v in asdict(entry).values()
-            ):
-                raise ValueError
+            for *counts, slips in map(astuple, entries.values()):
+                if not (all(isinstance(n, int) for n in counts) and isinstance(slips, list)):
+                    raise ValueError
             return entries
     except FileNotFoundError:
         return {}
@@ -71,7 +71,13 @@ def load(workspace: Path) -> dict[str, Entry]:
         ) from None
 
 
-def note(exercise_id: str, attempt: str = "", hints: int = 0, solution: bool = False) -> None:
+def note(
+    exercise_id: str,
+    attempt: str = "",
+    hints: int = 0,
+    solution: bool = False,
+    slip: str | None = None,
+) -> None:
     """Add an event, if this runs in a workspace. Running the worked solutions earns nothing."""
     workspace = enclosing(Path.cwd())
     if (
@@ -84,10 +90,9 @@ def note(exercise_id: str, attempt: str = "", hints: int = 0, solution: bool = F
         with _lock(workspace):  # two kernels may be open
             entries = _read(_path(workspace))
             entry = entries.setdefault(exercise_id, Entry())
-            if entry.solved:
-                return
-            entry.solved = attempt == "correct"
-            entry.attempts += bool(attempt)
+            if attempt and not entry.solved:
+                entry.solved, entry.attempts = attempt == "correct", entry.attempts + 1
+                entry.slips = list(dict.fromkeys([*entry.slips, *filter(None, [slip])]))
             entry.hints = max(entry.hints, hints)
             entry.saw_solution |= solution
             stored = {"format": FORMAT, "exercises": {k: asdict(v) for k, v in entries.items()}}

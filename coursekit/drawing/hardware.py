@@ -122,6 +122,10 @@ class Hardware(Posed):
             np.mean([at_frame(self.at(self.layout.centre(b)), 0) for b in self.layout.bodies])
         )
 
+    def hangs(self, pin: complex) -> bool:
+        """Tell whether a fixed pin's stand is above it, since the machine is below."""
+        return self.middle.imag < pin.imag - 0.15 * self.size
+
     def point(self, action: Action) -> Any:
         """Return where a load acts."""
         return self.at(action.body.origin) + self.vector(action.arm)
@@ -170,9 +174,11 @@ class Hardware(Posed):
         body, is_fixed = guide.bodies[1], isinstance(guide.bodies[0], Ground)
         half = self.size * (complex(0.11, 0.075) if is_fixed else complex(0.07, 0.045))
         turn = np.exp(1j * (self.angle(body) - np.angle(self.vector(guide.axis(self.layout)))))
-        z = np.array(
-            [self.local(p) - self.local(guide.ends[1]) for p in self.named_points(body)]
-        ) * at_frame(turn, 0)
+        is_yoke = any(slot.bodies[0] is body for slot in self.joints(Slot))  # which has a stem
+        covered = [guide.ends[1]] if is_yoke else self.named_points(body)
+        z = np.array([self.local(p) - self.local(guide.ends[1]) for p in covered]) * at_frame(
+            turn, 0
+        )
         return complex(min(z.real.min(), -half.real), min(z.imag.min(), -half.imag)), complex(
             max(z.real.max(), half.real), max(z.imag.max(), half.imag)
         )
@@ -243,15 +249,22 @@ class Hardware(Posed):
         )
         hosts = [j for j in self.joints(Slot) if j.bodies[0] is body]
         if len(corners) > 1 and not is_covered and (hosts or not guide):
-            if guide:  # only the slot stands out from the block
-                corners = corners[-2:]
+            if guide:  # a yoke: its slot reaches as far each way, and a stem joins it to the block
+                middle = self.local(hosts[-1].ends[0])
+                far = max(corners[-2:] - middle, key=abs)
+                corners, stem = middle + np.array([far, -far]), [middle, self.local(guide.ends[1])]
+                shapes.insert(
+                    1, Path(_rounded(np.array(stem), 0.014 * size), origin, angle, fill=fill)
+                )
             shapes += [
                 Path(_rounded(piece, size * (0.014 if is_bob else 0.03)), origin, angle, fill=fill)
                 for piece in self._pieces(body, corners)
             ]
         for slot in (slot for slot in hosts if not isinstance(slot, Guide)):
             along = self.vector(slot.axis(self.layout))
-            ends = (pair(self.at(slot.ends[0]) + s * along) for s in self.travel(slot, 0.12 * size))
+            reach = self.travel(slot, 0.12 * size)
+            reach = (-(most := max(map(abs, reach))), most) if guide else reach
+            ends = (pair(self.at(slot.ends[0]) + s * along) for s in reach)
             shapes += parts.line(*ends, colour="faint", width=3)
         centre = pair(self.at(self.layout.centre(body)))
         if is_bob or not shapes:

@@ -10,26 +10,24 @@ from coursekit.drawing.annotations import angle_mark, arrow, dimension, label, t
 from coursekit.drawing.hardware import Hardware
 from coursekit.drawing.posed import caption, plain_text, unit
 from coursekit.drawing.scene import Part, Scene, extent, pair
-from coursekit.modelling.bodies import Body
 from coursekit.modelling.joints import Pin, Rod, Rolling
 from coursekit.modelling.layout import Action, Arrow
 from coursekit.modelling.newton import FreeBody
 from coursekit.modelling.notation import latex
-from coursekit.modelling.transmissions import Prescribed, Rack
+from coursekit.modelling.transmissions import Prescribed, Rack, Rope
 
 
 def notes_on(machine: Hardware, scene: Scene) -> Part:
     """Return the drives, the positive directions and the names, for a still."""
     size, notes = machine.size, list[Any]()
-    torques: dict[Body, list[str]] = {body: [] for body in machine.layout.bodies}
+    torques = {body.body: _occupied(machine, body) for body in machine.assembly.bodies}
     drives = [a for a in machine.assembly.applied if a.kind == "drive"]
     drives += [a for a in machine.assembly.reactions if isinstance(a.source, Prescribed)]
     for each in drives:
         if actions := [action for action in each.actions if action.body in torques][-1:]:
-            notes += _drive(machine, each, actions[0], len(torques[actions[0].body]))
-            torques[actions[0].body].append(each.name)
-    for body in machine.assembly.bodies:
-        notes += _positive_directions(machine, body)
+            notes += _drive(machine, each, actions[0], torques[actions[0].body])
+    for free in machine.assembly.bodies:
+        notes += _positive_directions(machine, free, torques[free.body])
     notes += _dimensions(machine)
     for each in (a for a in machine.assembly.applied if a.kind in ("friction", "contact")):
         at = np.mean([machine.point(action) for action in each.actions if action.body in torques])
@@ -40,7 +38,8 @@ def notes_on(machine: Hardware, scene: Scene) -> Part:
             notes += label(
                 f"${latex(sp.Symbol(pin.name))}$", pair(at + 0.025 * size * (1j - 1)), (-1, 1)
             )
-    for body in machine.layout.bodies:
+    for free in machine.assembly.bodies:
+        body = free.body
         sizes = [
             latex(e) for e in map(machine.layout.adopt, (body.mass, body.inertia)) if e.is_Symbol
         ]
@@ -54,6 +53,12 @@ def notes_on(machine: Hardware, scene: Scene) -> Part:
         edge = machine.face(body, centre, outward) + outward * (
             radius or 0.035 * size * (not machine.guide_of(body))
         )
+        if radius and free.pivot:  # beyond its stand, where nothing else goes
+            outward = 1j if machine.hangs(hub := complex(machine.at(free.pivot))) else -1j
+            edge = hub + outward * (radius + 0.12 * size)
+        elif radius:
+            outward = np.exp(1j * _clear_side(torques[body], 1.6))
+            edge = centre + outward * radius
         text = plain_text(body.name) + (" $" + r",\ ".join(sizes) + "$" if sizes else "")
         notes += label(text, pair(edge), pair(outward), "faint")
     if weights := [a for a in machine.assembly.applied if a.kind == "weight"]:
@@ -65,6 +70,29 @@ def notes_on(machine: Hardware, scene: Scene) -> Part:
             f"${latex(sp.Symbol(weights[0].name or 'g'))}$",
         )
     return notes
+
+
+def _occupied(machine: Hardware, free: FreeBody) -> list[float]:
+    """Return the directions from a body's hub in which something leaves its rim."""
+    hub, rim = machine.at(machine.hub(free.body)), machine.radius(free.body) + 0.06 * machine.size
+    taken = [np.pi / 2 if machine.hangs(complex(hub)) else -np.pi / 2] if free.pivot else []
+    for each, action in free.actions:
+        if action.direction and each.kind != "weight" and not isinstance(each.source, Pin):
+            at, way = machine.point(action) - hub, unit(machine.vector(action.direction))
+            if isinstance(each.source, Rope) or each.kind != "constraint":
+                at += way * np.sqrt(max(rim**2 - abs(at) ** 2, 0))
+            taken.append(float(np.angle(at)))
+    return taken
+
+
+def _clear_side(taken: list[float], preferred: float) -> float:
+    """Return the free direction nearest to one that is preferred, and count it as taken."""
+    options = preferred + np.array([0, *(s * k for k in np.arange(1, 9) * 0.39 for s in (1, -1))])
+    best = max(
+        options, key=lambda a: min([0.95, *(abs(np.angle(np.exp(1j * (a - b)))) for b in taken)])
+    )
+    taken.append(best)
+    return float(best)
 
 
 def _dimensions(machine: Hardware) -> Part:
@@ -108,7 +136,7 @@ def _dimensions(machine: Hardware) -> Part:
     return notes
 
 
-def _drive(machine: Hardware, each: Arrow, action: Action, earlier: int) -> Part:
+def _drive(machine: Hardware, each: Arrow, action: Action, taken: list[float]) -> Part:
     text, body = caption(each, action), action.body
     if action.direction:
         along = unit(machine.vector(action.direction))
@@ -117,11 +145,11 @@ def _drive(machine: Hardware, each: Arrow, action: Action, earlier: int) -> Part
     radius = (machine.radius(body) or 0.06 * machine.size) + 0.06 * machine.size
     sweep = np.sign(machine.number(action.moment)) * min(1.6, 0.25 * machine.size / radius)
     return turn_arrow(
-        pair(machine.at(machine.hub(body))), radius, 2.6 + 1.4 * earlier, sweep, text, "blue"
+        pair(machine.at(machine.hub(body))), radius, _clear_side(taken, 2.6), sweep, text, "blue"
     )
 
 
-def _positive_directions(machine: Hardware, free: FreeBody) -> Part:
+def _positive_directions(machine: Hardware, free: FreeBody, taken: list[float]) -> Part:
     layout, body, size, notes = machine.layout, free.body, machine.size, list[Any]()
 
     def own(value: sp.Expr) -> list[sp.Expr]:
@@ -145,6 +173,7 @@ def _positive_directions(machine: Hardware, free: FreeBody) -> Part:
                 j for j in machine.joints(Rack) if j.bodies[1] is body
             ]:  # clear of the pinion
                 start += 1.2 * machine.number(racks[0].radius) * along + 0.04 * size * aside
+            taken.append(float(np.angle(aside)))
             notes += arrow(pair(start), pair(start + 0.16 * size * along), f"${latex(q)}$", "blue")
     for joint in (j for j in layout.travels if j.bodies[1] is body and j.travel_unit == "rad"):
         for q in own(layout.travels[joint]) if joint.travel is not None else ():
@@ -164,7 +193,11 @@ def _positive_directions(machine: Hardware, free: FreeBody) -> Part:
                 else max(abs(bar) + 0.08 * size, 0.1 * size)
             )
             rolls = any(j.bodies[1] is body for j in machine.joints(Rolling))
-            middle = (0.1 if rolls else 0.9) if machine.radius(body) else np.angle(bar) + now
+            middle = (
+                _clear_side(taken, 0.1 if rolls else 0.9)
+                if machine.radius(body)
+                else np.angle(bar) + now
+            )
             notes += turn_arrow(
                 pair(at),
                 radius,

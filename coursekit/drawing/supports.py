@@ -34,16 +34,18 @@ def supports(machine: Hardware) -> Iterator[Part]:
     ]
     for at, height in stands.items():
         if not any(abs(at - ring) < 1e-6 * size for ring in rings):
-            yield parts.pivot(pair(at), height, hanging=machine.middle.imag < at.imag - 0.15 * size)
+            yield parts.pivot(pair(at), height, hanging=machine.hangs(at))
     for joint in machine.joints(Slot, Rolling):
         if joint.bodies[0] in grounds:
             yield _track(machine, joint)
     for screw in machine.joints(Screw):
         hub, nut = (machine.at(end) for end in screw.ends)
         along = machine.vector(machine.layout.direction(screw.along, screw.bodies[1]))
+        towards = -1 if np.mean(((nut - hub) / along).real) < -1e-6 * size else 1  # the nut's side
+        along = along * towards
         length = np.max(((nut - hub) / along).real) + 0.3 * size
         lead = np.clip(abs(machine.number(screw.lead)), length / 40, length / 8)
-        turned = machine.angle(screw.bodies[0]) * machine.number(screw.lead) / lead
+        turned = machine.angle(screw.bodies[0]) * machine.number(screw.lead) / lead * towards
         for shape in parts.screw((0, 0), length, 0.025 * size, lead, turned):
             yield [
                 type(shape)(

@@ -50,7 +50,9 @@ class Elimination:
         )
         # A gain that varies is shown by name, x′(θ), since written out it would fill the page.
         self._named = {
-            q: sp.Function(name_of(q))(seen.q) if seen and self._varies else self._motion[q]
+            q: sp.Function(name_of(q))(seen.q)
+            if seen and self._varies and seen.gains[q].has(t)
+            else self._motion[q]
             for q in self._driven
         }
 

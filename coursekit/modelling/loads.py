@@ -48,7 +48,10 @@ class Torque(Load):
             raise ModelError("A torque acts on a body: write ck.Torque(crank, tau).")
         on = self.body if self.against is None else (self.against, self.body)
         size = layout.adopt(self.size)
-        return [Arrow("drive", first_name(size), size, layout.measure(on).actions, source=self)]
+        actions = layout.measure(on).actions
+        if size.as_coeff_Mul()[0] < 0:  # drawn clockwise, and not labelled with a minus
+            size, actions = -size, [action.scaled(-1) for action in actions]
+        return [Arrow("drive", first_name(size), size, actions, source=self)]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from sympy.physics.vector import dynamicsymbols
 import coursekit as ck
 from coursekit.checking import (
     ChoiceQuestion,
+    DiagramQuestion,
     EquationQuestion,
     ExpressionQuestion,
     FunctionQuestion,
@@ -78,6 +79,21 @@ QUESTIONS = [
         hints=[
             "The unit of $c$, multiplied by m/s, must give newtons.",
             "More than one is right. Write the newton in kilograms, metres and seconds.",
+        ],
+    ),
+    DiagramQuestion(
+        id="block-diagram-of-forces",
+        title="Cut the mass free",
+        level=1,
+        section="The free-body diagram",
+        text=r"""
+        The force $F$ pulls the mass to the right. The spring is relaxed at $x = 0$, and the floor is
+        smooth. Draw the mass's free-body diagram, for a moment when $x$ and $\dot x$ are positive.
+        """,
+        model=block,
+        hints=[
+            "Go round the mass. Whatever you had to cut away leaves a force behind.",
+            "A spring pulls with `k x` and a damper with `c x'`. Neither is on the side of the motion.",
         ],
     ),
     NumberQuestion(

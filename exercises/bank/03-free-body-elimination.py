@@ -6,12 +6,15 @@ from sympy.physics.vector import dynamicsymbols
 import coursekit as ck
 from coursekit.checking import (
     ChoiceQuestion,
+    DiagramQuestion,
     EquationQuestion,
     ExpressionQuestion,
+    FreeBodyQuestion,
     FunctionQuestion,
     Mistake,
     NumberQuestion,
     Option,
+    Problem,
 )
 from coursekit.course import lesson03
 from coursekit.modelling.notation import t
@@ -81,6 +84,19 @@ tooth_force = _solved(rack, "F")
 tension = _solved(hoist, "F").subs(b, 0)
 STATE = (theta, omega, tau, J_p, m, r, b, c, k)
 
+rise = sp.Symbol("a", real=True)
+hoist_diagrams = DiagramQuestion(
+    id="a",
+    title="",
+    section="A rope hoist",
+    text="Draw the free-body diagrams of the drum and of the load.",
+    model=hoist,
+    hints=[
+        "The load touches only the rope. The drum touches the rope, its bearing and the motor.",
+        "A rope pulls on both of its ends, with one tension. That is not the load's weight.",
+    ],
+)
+
 QUESTIONS = [
     ChoiceQuestion(
         id="force-direction",
@@ -114,6 +130,22 @@ QUESTIONS = [
         hints=[
             "Write $-F$ for $F$ in both of the lesson's free-body equations.",
             "Now eliminate. Does the sign that you changed survive in the result?",
+        ],
+    ),
+    DiagramQuestion(
+        id="rack-diagrams",
+        title="Pull the rack and pinion apart",
+        level=1,
+        section="One diagram for each body",
+        text=r"""
+        A torque $\tau$ turns the pinion against the shaft friction $b$. The rack slides on a smooth
+        guide, against a spring $k$ and a damper $c$. Draw the free-body diagram of each.
+        """,
+        model=rack,
+        hints=[
+            "The pinion is cut from its bearing, which gives two components, and from the rack.",
+            "The tooth force has one name, and opposite arrows on the two bodies.",
+            "The spring and the damper touch only the rack, and the motor only the pinion.",
         ],
     ),
     EquationQuestion(
@@ -432,6 +464,75 @@ QUESTIONS = [
         hints=[
             r"Get $\ddot x$ from the previous exercise, then return to the car's own equation.",
             "Test your result: with $M = m$ nothing accelerates, and with $M = J = 0$ the car falls freely.",
+        ],
+    ),
+    Problem(
+        id="site-hoist",
+        title="A builder's hoist, from the diagram to the number",
+        section="A rope hoist",
+        text=r"""
+        A motor's torque $\tau$ turns a drum by $\theta$, against the bearing's damping $b$. Its rope
+        lifts a load by $x = r\theta$.
+        """,
+        given=[
+            ck.Parameter(m, "kg", "load mass", 120.0),
+            ck.Parameter(J, "kg m^2", "drum inertia", 2.4),
+            ck.Parameter(r, "m", "drum radius", 0.16),
+            ck.Parameter(tau, "N m", "motor torque", 330.0),
+            ck.Parameter(b, "N m s/rad", "drum damping", 9.0),
+            ck.Parameter(g, "m/s^2", "gravity", 9.81),
+        ],
+        vary="J b",
+        parts=[
+            hoist_diagrams,
+            FreeBodyQuestion(
+                id="b",
+                title="",
+                text="Write Newton's law for each body, from your diagrams.",
+                diagram=hoist_diagrams,
+                hints=[
+                    "Take moments about the drum's axis, so that the bearing's force drops out.",
+                    "Count anticlockwise and upward as positive, as the coordinates do.",
+                ],
+            ),
+            NumberQuestion(
+                id="c",
+                title="",
+                text="Find the load's acceleration as it starts from rest.",
+                reference=(tau / r - m * g) / (m + J / r**2),
+                unit="m/s^2",
+                positive="up",
+                gives=rise,
+                mistakes=[
+                    Mistake(
+                        "massless-drum",
+                        tau / r / m - g,
+                        "Part of the torque goes into speeding up the drum itself.",
+                        credit=0.5,
+                    )
+                ],
+                hints=[
+                    r"At rest the damping does nothing. Replace $\ddot\theta$ by $\ddot x/r$.",
+                    "Solve the load's equation for the tension, and put that into the drum's.",
+                ],
+            ),
+            NumberQuestion(
+                id="d",
+                title="",
+                text="Find the rope's tension at that moment.",
+                reference=m * (g + rise),
+                unit="N",
+                positive="tension",
+                mistakes=[
+                    Mistake(
+                        "tension-is-weight", m * g, "That would hold the load, and not lift it."
+                    )
+                ],
+                hints=[
+                    "The load's own equation is enough.",
+                    "The rope carries the weight, and more.",
+                ],
+            ),
         ],
     ),
 ]

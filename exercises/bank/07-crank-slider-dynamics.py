@@ -10,6 +10,7 @@ import sympy as sp
 import coursekit as ck
 from coursekit.checking import (
     ChoiceQuestion,
+    DiagramQuestion,
     EquationQuestion,
     ExpressionQuestion,
     FunctionQuestion,
@@ -180,6 +181,22 @@ QUESTIONS = [
             "You need not solve the equation of motion. What stays constant?",
             r"Find the gain $x'$, and so $J_\mathrm{eq}$, at each of the two angles.",
             r"$\tfrac12 J_\mathrm{eq}\dot\theta^2$ is the same at both.",
+        ],
+    ),
+    DiagramQuestion(
+        id="crank-diagrams",
+        title="The crank and the slider, cut free",
+        section="The machine",
+        text=r"""
+        A torque $\tau$ drives the crank against the shaft damping $b$. A light rod joins it to the
+        slider, whose guide is smooth. The spring force $kx$ and the damper force $c\dot x$ act on the
+        slider towards smaller $x$. Draw the free-body diagrams of the crank and of the slider.
+        """,
+        model=crank,
+        pose={"theta": np.pi / 3},
+        hints=[
+            "A light rod with a pin at each end can push or pull only along itself.",
+            "The rod pushes the slider at a slant, so the guide has something to hold.",
         ],
     ),
     EquationQuestion(

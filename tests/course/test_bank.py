@@ -20,6 +20,7 @@ from coursekit.checking import (
 )
 from coursekit.checking.feedback.dimensions import misfit
 from coursekit.checking.judging.function_calls import call
+from coursekit.checking.questions.problem import answered_singly
 from coursekit.checking.questions.symbolic import flat
 from coursekit.checking.working.first_fault import judge_working
 from coursekit.teaching.classroom.setting import wire
@@ -27,7 +28,8 @@ from coursekit.teaching.classroom.setting.sealed import seal, unsealed
 from coursekit.workspace import workbook
 
 LESSONS = bank.lessons()
-QUESTIONS = [question for questions in LESSONS.values() for question in questions]
+WHOLE = [question for questions in LESSONS.values() for question in questions]
+QUESTIONS = [part for question in WHOLE for part in answered_singly(question)]
 SYMBOLIC = (EquationQuestion, ExpressionQuestion)
 
 
@@ -37,7 +39,8 @@ def each(*kinds):
         [
             pytest.param(question, id=f"{lesson[:2]}-{question.id}")
             for lesson, questions in LESSONS.items()
-            for question in questions
+            for whole in questions
+            for question in answered_singly(whole)
             if isinstance(question, kinds or object)
         ],
     )
@@ -57,16 +60,16 @@ def test_the_index_is_fresh_and_a_question_outside_it_is_still_found(monkeypatch
 
 
 def test_ids_are_unique_words():
-    counts = Counter(question.id for question in QUESTIONS)
+    counts = Counter(question.id for question in WHOLE)
     assert [name for name, count in counts.items() if count > 1] == []
-    assert all(bank.find(question.id)[1] is question for question in QUESTIONS)
+    assert all(bank.find(question.id)[1] is question for question in WHOLE)
     assert all(re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) for name in counts)
 
 
 @pytest.mark.parametrize("lesson", [name for name in LESSONS if not name.startswith("00")])
 def test_a_worksheet_is_long_and_varied_enough(lesson):
     questions = LESSONS[lesson]
-    derived = [q for q in questions if isinstance(q, (*SYMBOLIC, FunctionQuestion))]
+    derived = [q for q in questions if not isinstance(q, ChoiceQuestion | NumberQuestion)]
     assert len(questions) >= 8
     assert 2 * len(derived) >= len(questions)
     assert {1, 3} <= {question.level for question in questions}
@@ -110,7 +113,7 @@ def test_a_sealed_copy_accepts_a_daily_total_per_day():
 def test_the_reference_passes_through_the_grader_and_a_sealed_copy_accepts_it(question):
     answer = as_answer(question, question.reference)
     sealed = unsealed(json.loads(json.dumps(seal(question))))
-    assert "is readable" in sealed.judge(answer).message
+    assert "after you hand it in" in sealed.judge(answer).message
     assert sealed.variant("s1").details() == question.variant("s1").details()
     if isinstance(question, FunctionQuestion):
         answer = call(answer, question.signature, question.cases)

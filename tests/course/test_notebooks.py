@@ -6,6 +6,7 @@ from urllib.parse import unquote
 import pytest
 
 from coursekit.checking import bank
+from coursekit.checking.questions.problem import answered_singly
 from coursekit.teaching.publishing.notebooks import as_text, executed, read, worksheet
 from coursekit.workspace import workbook
 
@@ -23,6 +24,10 @@ def statuses(notebook):
     texts = [output.get("data", {}).get("text/plain", "") for output in outputs(notebook)]
     pattern = r"(correct|incorrect|unattempted|unreadable|undecided): "
     return [found[1] for text in texts if (found := re.match(pattern, text))]
+
+
+def answers_in(lesson):
+    return [part for question in bank.questions_of(lesson) for part in answered_singly(question)]
 
 
 def headings(path):
@@ -53,7 +58,7 @@ def test_links_lead_somewhere(lesson):
 
 
 def test_exercises_point_to_sections_of_their_lesson(lesson):
-    questions = bank.questions_of(lesson)
+    questions = answers_in(lesson)
     wanted = {q.section for q in questions}
     wanted |= {m.section for q in questions for m in q.mistakes if m.section}
     assert wanted <= set(headings(ROOT / "notebooks" / f"{lesson}.ipynb"))
@@ -62,7 +67,7 @@ def test_exercises_point_to_sections_of_their_lesson(lesson):
 
 def test_the_lesson_has_an_explorer_and_a_summary(lesson):
     path = ROOT / "notebooks" / f"{lesson}.ipynb"
-    assert "ck.gallery." in path.read_text("utf-8")
+    assert re.search(r"ck\.(gallery\.|explore\()", path.read_text("utf-8"))
     assert "Summary" in headings(path)
 
 
@@ -71,7 +76,7 @@ def test_every_exercise_has_a_worked_answer_that_passes(lesson):
     solutions = read(ROOT / "exercises/solutions" / f"{lesson}.ipynb")
     asked = re.findall(r'ck\.exercise\("(.+?)"\)', "\n".join(c.source for c in solutions.cells))
     assert sorted(asked) == sorted(question.id for question in bank.questions_of(lesson))
-    assert statuses(solutions) == ["correct"] * len(asked)
+    assert statuses(solutions) == ["correct"] * len(answers_in(lesson))
 
 
 def test_the_worksheet_is_fresh(lesson):
@@ -83,4 +88,4 @@ def test_the_worksheet_is_fresh(lesson):
 @pytest.mark.slow
 def test_an_untouched_worksheet_runs_and_is_unattempted(lesson, tmp_path):
     sheet = executed(read(ROOT / "exercises" / f"{lesson}.ipynb"), tmp_path)
-    assert statuses(sheet) == ["unattempted"] * len(bank.questions_of(lesson))
+    assert statuses(sheet) == ["unattempted"] * len(answers_in(lesson))

@@ -161,8 +161,9 @@ def test_a_book_without_solutions_replaces_an_earlier_build_and_no_other_file(br
     command("book", "--out", out, "--source", source, "--no-solutions")
     files = [path for path in out.rglob("*") if path.is_file()]
     assert out / "notes.txt" in files and not any(worked.encode() in p.read_bytes() for p in files)
+    assert "holds the book" in command("slides", "--out", out, code=1)
     (out / "index.html").write_text("edited")
-    assert "Move it away" in command("slides", "--out", out, code=1)
+    assert "Move it away" in command("book", "--out", out, code=1)
 
 
 def test_a_missing_tool_is_named(monkeypatch, tmp_path):

@@ -189,7 +189,7 @@ class EquationQuestion(SymbolicQuestion):
         """Return the symbols, and how to answer."""
         count = len(self.residuals)
         kind = "an equation" if count == 1 else f"a list of {count} equations"
-        return f"{self._symbol_table()} *Answer with {kind}, as `sp.Eq` or as text in quotes.*"
+        return f"{self.symbol_table()} *Answer with {kind}, as `sp.Eq` or as text in quotes.*"
 
     def stated_answer(self) -> str:
         """Return the reference."""

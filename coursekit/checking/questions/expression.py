@@ -116,7 +116,7 @@ class ExpressionQuestion(SymbolicQuestion):
     def details(self) -> str:
         """Return the symbols, and how to answer."""
         kind = self._shape_in_words("an expression")
-        return f"{self._symbol_table()} *Answer with {kind}, in SymPy or as text in quotes.*"
+        return f"{self.symbol_table()} *Answer with {kind}, in SymPy or as text in quotes.*"
 
     def stated_answer(self) -> str:
         """Return the reference."""

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from textwrap import dedent
 from typing import Any
 
 import sympy as sp
 
 from coursekit.checking.formula import Formula
+from coursekit.checking.questions.diagram import DiagramQuestion
 from coursekit.checking.questions.number import NumberQuestion, listed, varied
 from coursekit.checking.questions.question import Question, is_blank
 from coursekit.checking.questions.symbolic import SymbolicQuestion, flat
@@ -29,13 +31,21 @@ class Problem(Question):
         Questions whose ids are their labels, such as "a". Where one `gives` a symbol, later ones
         may use it in their references. They then follow through from the student's own result.
     given, vary
-        The data of all the parts, as for `NumberQuestion`. For the other fields see `Question`.
+        The data of all the parts, as for `NumberQuestion`.
+    model
+        The machine, if there is one. For the other fields see `Question`.
     """
 
     parts: Sequence[Question]
     given: Sequence[Parameter] = ()
     vary: str = ""
+    model: Any = None
     student: str | None = None
+
+    def __post_init__(self) -> None:
+        models = [part.model for part in self.parts if isinstance(part, DiagramQuestion)]
+        self.model = self.model or next(iter(models), None)
+        self.figure = self.figure or next(iter(models), None)
 
     @property
     def labels(self) -> list[str]:
@@ -69,16 +79,23 @@ class Problem(Question):
             changes: dict[str, Any] = {"id": f"{self.id}.{label}"}
             changes["section"] = part.section or self.section
             if isinstance(part, NumberQuestion):
-                changes |= {"given": [*self.given, *part.given], "vary": self.vary}
+                text = f"{dedent(part.text).strip()}\n\n{listed(part.given)}".strip()
+                changes |= {"given": [*self.given, *part.given], "vary": self.vary, "text": text}
             if isinstance(part, NumberQuestion | SymbolicQuestion) and results:
                 changes["reference"] = _with(results, part.reference)
                 changes["mistakes"] = [
                     replace(each, answer=_with(results, each.answer)) for each in part.mistakes
                 ]
+            if isinstance(part, DiagramQuestion):  # one drawing serves all the parts
+                changes["figure"] = None if part.figure is part.model else part.figure
             part = replace(part, **changes)
             found[label] = part = part.variant(self.student) if self.student else part
             if part.gives is not None:
-                results[name_of(part.gives)] = theirs.get(label) or part.result(None)
+                # A formula in the shared data lets a later part's slips be diagnosed in it.
+                is_formula = isinstance(part, NumberQuestion) and len(part.given) == len(self.given)
+                formula = getattr(part, "reference", None)
+                true = formula if is_formula and isinstance(formula, sp.Expr) else part.result(None)
+                results[name_of(part.gives)] = theirs.get(label, true)
         return found
 
     def judge_part(self, label: str, answer: Any, answers: Mapping[str, Any]) -> Verdict:
@@ -98,6 +115,7 @@ class Problem(Question):
         self, label: str, earlier: Mapping[str, Any]
     ) -> Iterator[tuple[Sequence[str], Question]]:
         """Yield a part as it follows from some of the earlier answers, and which those are."""
+        yield from self.part(label).following(earlier)
         theirs: dict[str, Any] = {}
         for name, answer in earlier.items():
             with suppress(Exception):  # an answer that cannot be read carries nothing

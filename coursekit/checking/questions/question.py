@@ -1,6 +1,6 @@
 """What every kind of question has: its text, its hints, its known mistakes, and a judgement."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -71,6 +71,9 @@ class Question:
         The names of data files. They are put beside the student's notebook.
     gives
         In a `Problem`, the symbol by which later parts use this part's result.
+    worked
+        The worked solution in Markdown, or a function that returns it. The workbook's own stand
+        in its solutions notebooks instead.
     """
 
     id: str
@@ -85,6 +88,7 @@ class Question:
     setup: str = ""
     files: Sequence[str | Path] | Mapping[str, bytes] = ()
     gives: Any = None
+    worked: str | Callable[[], str] = ""
 
     def judge(self, answer: Any) -> Verdict:
         """Return the verdict on an answer, without displaying or recording it."""
@@ -124,6 +128,10 @@ class Question:
         """Return this part of a problem in the terms of a student's earlier answers, by label."""
         return self
 
+    def following(self, earlier: Mapping[str, Any]) -> Iterator[tuple[Sequence[str], "Question"]]:
+        """Yield this part as it follows from faulty earlier answers, with their labels."""
+        yield from ()
+
     def result(self, answer: Any) -> Any:
         """Return the value that an answer, or else the reference, gives to later parts."""
         raise CoursekitError(f"{self.id}: only a number, an expression or an equation gives one.")
@@ -151,6 +159,11 @@ class Question:
 
         alt, drawn = pictures.still(subject, pose=self.pose)
         return figures.picture_from(drawn, alt)
+
+    @property
+    def answer_picture(self) -> Picture | None:
+        """The reference, if it is a drawing."""
+        return None
 
     def data_files(self) -> dict[str, bytes]:
         """Return the content of the data files, by name."""

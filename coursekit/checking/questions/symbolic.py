@@ -153,7 +153,8 @@ class SymbolicQuestion(Question):
         """Yield the ways to read an answer, the plainest first."""
         return read(answer, self.vocabulary)
 
-    def _symbol_table(self) -> str:
+    def symbol_table(self) -> str:
+        """Return the sentence that lists the symbols."""
         entries = []
         for variable in [*self.variables, *self.shorthand]:
             meaning = f" = {latex(self.shorthand[variable])}" if variable in self.shorthand else ""

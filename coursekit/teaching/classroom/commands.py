@@ -55,8 +55,12 @@ def assign(path: Path, out: Path, say: Say) -> None:
     if not (target.is_file() and target.read_bytes() == content):
         write_new(target, content)
     say(f"Hand out {target}. It is worth {assignment.most:g} points.")
-    if public := assignment.built_in:
+    if public := [name for name in assignment.built_in if not name.startswith("level-")]:
         say(f"The worked solutions of {', '.join(public)} are public: every workspace has them.")
+    if any(name.startswith("level-") for name in assignment.built_in):
+        say(
+            "A machine of a student's own defeats copying, but not a student who asks the library to solve it."
+        )
     if assignment.variants and not any(q.varies for q in assignment.exercises.values()):
         say(
             "None of these exercises has numbers that vary. `coursekit exercises` marks those that do."

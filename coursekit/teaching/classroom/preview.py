@@ -8,6 +8,7 @@ from typing import Any
 
 from coursekit import workspace
 from coursekit.checking import WrittenQuestion
+from coursekit.checking.diagrams.drafts import drafts_in
 from coursekit.checking.questions.problem import answered_singly
 from coursekit.checking.verdict import Verdict
 from coursekit.errors import CoursekitError
@@ -117,6 +118,11 @@ def preview(path: Path, say: Callable[[str], None]) -> None:
             lines.append(f"Cell {other.cell} disagrees, and does not count: {other.text[:200]}")
         for line in lines:
             say(f"    {line}")
+    for name, draft in drafts_in(path.parent).items():
+        answer = counting.counted(name)
+        is_unsaved = draft.drawn != draft.cell and draft.drawn != (answer and answer.data)
+        if is_unsaved and name.partition(".")[0] in exercises:
+            say(f"Your last drawing for {name} is not in the saved notebook. It is: {draft.drawn}")
     for cell, fault in sorted(found.faults.items()):
         say(f"Cell {cell} {fault}.")
     if not found.finished:

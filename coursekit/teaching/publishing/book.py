@@ -179,7 +179,7 @@ def build_book(source: Path, out: Path, solutions: bool = True) -> list[str]:
     from sphinx.application import Sphinx
     from sphinx.util.docutils import docutils_namespace
 
-    with web.staged(out) as site, TemporaryDirectory() as folder:
+    with web.staged(out, "book") as site, TemporaryDirectory() as folder:
         pages, static, warnings = Path(folder), site / "_static", StringIO()
         web.install(static, *web.KATEX)
         web.add_player(static)

@@ -1,4 +1,4 @@
-"""A reveal.js deck of each lesson, from its cells' slideshow metadata."""
+"""A reveal.js deck of each lesson, from the slides that its cells' metadata hold."""
 
 import re
 import shutil
@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from coursekit.checking import bank
+from coursekit.checking.questions.problem import answered_singly
+from coursekit.errors import CoursekitError
 from coursekit.teaching.publishing import web
 
 _REVEAL = (
@@ -19,6 +21,7 @@ _REVEAL = (
     "dist/reveal.css",
     "plugin/notes/notes.js",
 )
+_INSERT = re.compile(r"^\{(code )?([\w-]+)(?: (\d+))?\}$", re.M)
 
 
 @dataclass
@@ -31,6 +34,8 @@ class Slide:
     notes: list[str]
     body: list[str] = field(default_factory=list)
     misconceptions: list[str] = field(default_factory=list)
+    figure: str = ""
+    is_authored: bool = False
 
 
 @cache
@@ -56,7 +61,8 @@ def _html(markdown: str) -> str:
 
 def _misconceptions(lesson: str, section: str) -> Iterator[str]:
     """Yield what the bank says to students who go wrong on this section."""
-    for question in bank.questions_of(lesson) if lesson in bank.names() else ():
+    questions = bank.questions_of(lesson) if lesson in bank.names() else ()
+    for question in (part for whole in questions for part in answered_singly(whole)):
         for mistake in question.mistakes:
             if (mistake.section or question.section) == section:
                 yield f"{mistake.id.replace('-', ' ')} (in {question.id}): {mistake.message}"
@@ -64,6 +70,58 @@ def _misconceptions(lesson: str, section: str) -> Iterator[str]:
 
 def slides_of(name: str, notebook: Any, site: Path) -> list[Slide]:
     """Return a lesson's slides. Its figures and recordings are written under `site`."""
+    if any("slides" in cell.metadata.get("slideshow", {}) for cell in notebook.cells):
+        return _authored(name, notebook, site)
+    return _cut_from_prose(name, notebook, site)
+
+
+def _authored(name: str, notebook: Any, site: Path) -> list[Slide]:
+    """Return the slides that docs/authoring.md describes. The lesson's prose becomes their notes."""
+
+    def place_of(tag: str) -> int:
+        for index, cell in enumerate(notebook.cells):
+            if cell.cell_type == "code" and tag in cell.metadata.get("tags", ()):
+                return index
+        raise CoursekitError(f"A slide of {name} shows {tag!r}, but no code cell has that tag.")
+
+    def outputs(tag: str, number: str | None) -> str:
+        found = web.shown_outputs(notebook, place_of(tag), site / "outputs", "outputs")
+        return "\n\n".join(found[int(number) - 1 : int(number)] if number else found)
+
+    def inserted(found: re.Match[str]) -> str:
+        if found[1]:
+            return web.fenced(notebook.cells[place_of(found[2])].source)
+        return outputs(found[2], found[3])
+
+    section, told, starts, slides = "", set(), 0.0, list[Slide]()
+    for cell in notebook.cells:
+        is_prose = cell.cell_type == "markdown"
+        section = found[1] if is_prose and (found := re.match(r"#+ (.+)", cell.source)) else section
+        for given in cell.metadata.get("slideshow", {}).get("slides", ()):
+            text = _INSERT.sub(inserted, given.get("text", ""))
+            notes = [_html(given.get("notes", ""))]
+            slide = Slide(
+                given["headline"], starts, given.get("minutes", 0), notes, is_authored=True
+            )
+            slide.body = [_html(f"## {slide.heading}"), _html(text)]
+            slide.figure = (
+                _html(_INSERT.sub(inserted, f"{{{given['figure']}}}"))
+                if given.get("figure")
+                else ""
+            )
+            slide.misconceptions = (
+                [] if section in told else list(_misconceptions(name, section))[:4]
+            )
+            told.add(section)
+            starts += slide.minutes
+            slides.append(slide)
+        if is_prose and slides:
+            slides[-1].notes.append(_html(re.sub(r"^#+ .+", "", cell.source)))
+    return slides
+
+
+def _cut_from_prose(name: str, notebook: Any, site: Path) -> list[Slide]:
+    """Return the slides of a notebook that has none of its own, as its `slide_type` marks cut it."""
     slides: list[Slide] = []
     heading = ""
     for index, cell in enumerate(notebook.cells):
@@ -93,7 +151,7 @@ def build_slides(source: Path, out: Path) -> None:
     """Build a deck for each lesson under `source`, and a page that lists them."""
     web.require("markdown_it", "mdit_py_plugins", "pygments")
     lessons = web.lessons_in(source)
-    with web.staged(out) as site:
+    with web.staged(out, "slides") as site:
         for package in (web.KATEX, _REVEAL):
             web.install(site / "static", *package)
         web.add_player(site / "static")

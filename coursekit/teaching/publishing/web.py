@@ -71,8 +71,8 @@ def title_of(notebook: Any) -> str:
 
 
 @contextmanager
-def staged(out: Path) -> Iterator[Path]:
-    """Yield a folder to build in. It then replaces an earlier build in `out`, and nothing else."""
+def staged(out: Path, kind: str) -> Iterator[Path]:
+    """Yield a folder to build in. It then replaces an earlier build of its kind, and nothing else."""
 
     def digest(path: Path) -> str:
         return sha256(path.read_bytes()).hexdigest()
@@ -81,6 +81,8 @@ def staged(out: Path) -> Iterator[Path]:
         built = dict(json.loads((out / _MANIFEST).read_bytes())["files"])
     except (OSError, ValueError, KeyError, TypeError):
         built = {}
+    if built and (there := "book" if "glossary.html" in built else "slides") != kind:
+        raise CoursekitError(f"{out} holds the {there}. Choose another --out for the {kind}.")
 
     def guard(names: Iterable[str]) -> None:
         for name in names:

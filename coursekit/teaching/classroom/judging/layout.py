@@ -20,10 +20,11 @@ _GIVEN = re.compile(
     | \#+\ (Question\ \d+|Part\ \([\w-]+\))(\ \([\d.]+\ points?\))?
     | This\ follows\ lesson\ \d+\. | The\ numbers\ in\ this\ question\ are\ your\ own\.
     | Here\ `check`\ tells\ you\ only\ [\w ]+\. | \*Double-click\ here[\w ]+\.\*
-    | \#\ Draw\ your\ plot\ here\. | \w+\ *=\ *(\.\.\.|None|""|'') | def\ \w+\([\w, ]*\):
+    | \#\ Draw\ your\ plot\ here\. | diagram\ =\ ""\ +\#\ run\ this\ cell[\w, ]+
+    | \w+\ *=\ *(\.\.\.|None|""|'') | def\ \w+\([\w, ]*\):
     | return\ \.\.\. | pass | ck\.homework\(\) | import\ [\w., ]+ | from\ [\w.]+\ import\ [\w*, ]+
     | (\#\ *)?(\w+\ *=\ *)?(\w+|\w+\.{_EXERCISE})({_PART})?
-      (\.(check\(([A-Za-z_]\w*|\.\.\.|)\)|hint\(\)|solution\(\)|sketch\([A-Za-z_]*\))|(?<=["']\)))
+      (\.(check\(([A-Za-z_]\w*|\.\.\.|)\)|hint\(\)|solution\(\))|(?<=["']\)))
     """,
     re.X,
 )

@@ -131,9 +131,6 @@ class _Collecting(SetExercise):
     def _show(self) -> None:
         """Show nothing."""
 
-    def sketch(self, diagram: Any = ...) -> None:
-        """Open no drawing pad."""
-
 
 def _as_text(answer: Any) -> str:
     with suppress(Exception):

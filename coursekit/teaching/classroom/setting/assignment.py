@@ -163,6 +163,12 @@ def _checked(path: Path, settings: dict[str, Any], keys: frozenset[str]) -> Assi
         if not (isinstance(members, list) and all(isinstance(name, str) for name in members)):
             raise _bad("groups")
     exercises = {name: _find(name, own) for name in names}
+    if levels := [name for name in names if name.startswith("level-") and name not in own]:
+        if "variants" in keys and not settings["variants"]:
+            raise CoursekitError(
+                f"{levels[0]} gives each student their own machine. Remove variants = false."
+            )
+        settings["variants"] = True
     same = (
         "title",
         "feedback",

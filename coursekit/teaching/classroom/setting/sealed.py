@@ -11,17 +11,21 @@ import sympy as sp
 
 from coursekit.checking import (
     ChoiceQuestion,
+    DiagramQuestion,
     EquationQuestion,
     ExpressionQuestion,
+    FreeBodyQuestion,
     FunctionQuestion,
     NumberQuestion,
     Option,
     Problem,
     WrittenQuestion,
 )
+from coursekit.checking.diagrams.board import read_line
 from coursekit.checking.feedback.comparison import as_text
 from coursekit.checking.feedback.dimensions import misfit, unit_of
 from coursekit.checking.judging.function_calls import Called, call
+from coursekit.checking.practice.pending import Pending
 from coursekit.checking.questions.equation import equation_rows, typeset_rows
 from coursekit.checking.questions.problem import answered_singly
 from coursekit.checking.questions.question import Question
@@ -52,6 +56,10 @@ def seal(question: Question, hints: bool = False, whole: bool = False) -> Outlin
         parts = [seal(part, hints, whole) for part in answered_singly(question)]
         data = {"given": _data(question.given), "vary": question.vary}
         return outline | data | {"kind": "problem", "parts": parts}
+    if isinstance(question, DiagramQuestion):
+        return outline | {"kind": "diagram", "board": question.board}
+    if isinstance(question, FreeBodyQuestion | Pending):  # what it may say depends on the diagram
+        return outline | {"kind": "unchecked"}
     if isinstance(question, WrittenQuestion):
         return outline | {"kind": "written", "form": question.form}
     if isinstance(question, NumberQuestion):
@@ -127,6 +135,11 @@ class Sealed(Question):
         """Whether the data depends on the student."""
         return bool(self.outline.get("vary"))
 
+    @property
+    def board(self) -> Any:
+        """What to draw on, if this asks for a diagram."""
+        return self.outline.get("board")
+
     @cached_property
     def _reader(self) -> Any:
         """A question of the same kind, whose reference is a mere placeholder."""
@@ -158,7 +171,12 @@ class Sealed(Question):
 
     def _judge(self, answer: Any) -> Verdict:
         kind, reading, assumed = self.outline["kind"], "", list[str]()
-        if kind == "function":
+        if kind == "unchecked":
+            return Verdict("undecided", "This is read and marked after you hand it in.")
+        if kind == "diagram":
+            if "?" in [arrow.label for arrow in read_line(answer, self.outline["board"])]:
+                raise Unreadable("Give every arrow a label.")
+        elif kind == "function":
             if (problem := self._called(answer).problem) is not None:
                 is_wrong = problem.status == "incorrect"
                 return replace(problem, status="unreadable") if is_wrong else problem
@@ -172,7 +190,7 @@ class Sealed(Question):
         else:
             reading = self._symbolic_reading(answer)
             assumed += next(self._reader.read(answer)).assumed
-        fits = "" if kind in ("function", "choice") else ", and its units fit"
+        fits = "" if kind in ("function", "choice", "diagram") else ", and its units fit"
         text = f"This is readable{fits}. It is marked after you hand it in."
         return Verdict("undecided", text, reading=reading, assumed=assumed)
 
