@@ -41,6 +41,7 @@ _HOMES = {
     "checking.exercise": "exercise practice",
     "checking.progress": "progress",
     "teaching.classroom.setting.homework": "homework",
+    "teaching.classroom.marking_page": "marking_page",
     "identification.experiments": "Experiment",
     "identification.fitting": "fit",
     "identification.measurements": "read_measurements",

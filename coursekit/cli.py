@@ -6,14 +6,16 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
 from coursekit import workspace
 from coursekit.errors import CoursekitError
+from coursekit.syllabus import Syllabus, workbook
 
 app = typer.Typer(
     help="A Jupyter workbook on modelling mechanisms.",
@@ -33,6 +35,8 @@ AssignmentFile = Annotated[
     Path, typer.Argument(metavar="ASSIGNMENT", help="A TOML file, such as hw1.toml.")
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+Browser = Annotated[bool, typer.Option(help="Open a browser window.")]
+Port = Annotated[int | None, typer.Option(help="The port to try first.")]
 
 
 def _say(line: str, err: bool = False) -> None:
@@ -58,24 +62,37 @@ def _workspace(folder: Path | None) -> Path:
 @app.command()
 def lab(
     folder: Folder = None,
-    browser: Annotated[bool, typer.Option(help="Open a browser window.")] = True,
-    port: Annotated[int | None, typer.Option(help="The port to try first.")] = None,
+    browser: Browser = True,
+    port: Port = None,
     copy_only: Annotated[
         bool, typer.Option("--copy-only", help="Do not start JupyterLab.")
     ] = False,
+    course: Annotated[
+        Path | None,
+        typer.Option(
+            help="Your lecturer's course, as a folder or a zip. It may also stand for DIR."
+        ),
+    ] = None,
 ) -> None:
-    """Copy the workbook to a workspace, and open JupyterLab there."""
-    root = _workspace(folder)
-    with _plain_errors():
-        changes = workspace.populate(root)
+    """Copy the workbook or a course to a workspace, and open JupyterLab there."""
+    if folder and not course and workspace.is_course(folder):
+        course, folder = folder, None
+    with _plain_errors(), workspace.course_at(course) if course else nullcontext() as chosen:
+        root = _workspace(folder or (workspace.home_of(chosen) if chosen else None))
+        changes = workspace.populate(root, course=chosen)
+        first = Syllabus.of(root).lessons[0]
     _say(f"Workspace: {root} ({len(changes.added)} added, {len(changes.updated)} updated)")
     for name, beside in changes.newer.items():
         _say(f"A newer {name} exists. Yours is kept as it is; the newer one is {beside}.")
-    if copy_only:
-        return
+    if not copy_only:
+        kind = "notebooks" if (root / "notebooks" / f"{first}.ipynb").exists() else "exercises"
+        _open_jupyterlab(root, f"{kind}/{first}.ipynb", browser, port)
+
+
+def _open_jupyterlab(root: Path, notebook: str, browser: bool, port: int | None) -> None:
     command = [
         *(sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", f"--ServerApp.root_dir={root}"),
-        f"--LabApp.default_url=/lab/tree/{workspace.FIRST_LESSON}",
+        f"--LabApp.default_url=/lab/tree/{notebook}",
         # The workbook needs no network, so JupyterLab need not ask for news or extensions.
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -175,6 +192,50 @@ def grade(
 
 
 @app.command()
+def mark(
+    graded: Annotated[Path, typer.Argument(help="The folder that `grade` wrote.")] = Path("graded"),
+    browser: Browser = True,
+    port: Port = None,
+) -> None:
+    """Open the page on which to mark by hand, in JupyterLab."""
+    from coursekit.teaching.classroom.marking_page import notebook_in
+
+    with _plain_errors():
+        notebook = notebook_in(graded)
+    _open_jupyterlab(graded.resolve(), notebook.name, browser, port)
+
+
+@app.command()
+def paper(
+    assignment: AssignmentFile,
+    out: Out = Path("paper"),
+    versions: Annotated[
+        int, typer.Option(min=1, max=50, help="How many, each with its own data.")
+    ] = 1,
+) -> None:
+    """Make an assignment into a sheet or an exam to print, and its answer key."""
+    from coursekit.teaching.classroom.commands import sound_assignment
+    from coursekit.teaching.paper import write_papers
+
+    with _plain_errors():
+        for line in write_papers(sound_assignment(assignment), out, versions):
+            _say(line)
+
+
+@app.command()
+def course(
+    folder: Annotated[Path, typer.Argument(help="The folder that holds your course.toml.")],
+    out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("course.zip"),
+) -> None:
+    """Test your own course, make its worksheets, and pack it for your students."""
+    from coursekit.teaching.own_course import pack
+
+    with _plain_errors():
+        for line in pack(folder, out):
+            _say(line)
+
+
+@app.command()
 def gradescope(
     assignment: AssignmentFile,
     out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
@@ -187,8 +248,23 @@ def gradescope(
 
 
 Source = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A workspace whose notebooks you have edited.")
+    Path | None,
+    typer.Option(metavar="DIR", help="Your course, as a folder or a zip; or a workspace."),
 ]
+
+
+@contextmanager
+def _prepared(source: Path | None) -> Iterator[Path]:
+    """Yield the folder to publish. A course is copied first, with its notebooks run."""
+    from coursekit.teaching.own_course import prepare
+
+    if source is None or not workspace.is_course(source):
+        yield source or workbook()
+        return
+    with workspace.course_at(source) as chosen, TemporaryDirectory() as copy:
+        for line in prepare(chosen, Path(copy)):
+            _say(line)
+        yield Path(copy)
 
 
 @app.command()
@@ -200,8 +276,8 @@ def book(
     """Build the web book, which needs neither Python nor a network to read."""
     from coursekit.teaching.publishing.book import build_book
 
-    with _plain_errors():
-        for warning in build_book(source or workspace.workbook(), out, solutions):
+    with _plain_errors(), _prepared(source) as folder:
+        for warning in build_book(folder, out, solutions):
             _say(warning, err=True)
     _say(f"Open {out / 'index.html'}.")
 
@@ -211,8 +287,8 @@ def slides(out: Out = Path("slides"), source: Source = None) -> None:
     """Build a deck of slides for each lesson."""
     from coursekit.teaching.publishing.slides import build_slides
 
-    with _plain_errors():
-        build_slides(source or workspace.workbook(), out)
+    with _plain_errors(), _prepared(source) as folder:
+        build_slides(folder, out)
     _say(f"Open {out / 'index.html'}. In a deck, press S for the speaker's notes.")
 
 

@@ -5,6 +5,7 @@ import re
 import sys
 import warnings
 from base64 import b64encode
+from collections.abc import Callable
 from html import escape
 from io import BytesIO
 from typing import Any, NamedTuple
@@ -102,3 +103,25 @@ class ShownOnce:
     def _ipython_display_(self) -> None:
         if self._shown_in is None or self._shown_in != getattr(shell(), "execution_count", None):
             self._show()
+
+
+# JupyterLab saves a widget's output but not the widget, and then shows an error in its place. So
+# a stand-in follows each one, and this shows whichever of the two works.
+_ONE_OR_THE_OTHER = """<style>
+.jp-OutputArea-child:has(+ * .ck-stand-in):not(:has(.ck-alive:not(.jupyter-widgets-disconnected))),
+.jp-OutputArea-child:has(.ck-alive:not(.jupyter-widgets-disconnected)) + :has(.ck-stand-in),
+.ck-stand-in:not(.jp-OutputArea *) { display: none !important; }
+</style>"""
+
+
+def show_widget(widget: Any, advice: str, still: Callable[[], Picture] | None = None) -> None:
+    """Display a widget, and what a reopened notebook or a restarted kernel shows in its place."""
+    widget.add_class("ck-alive")
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    publish({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""})
+    picture = still() if still else None
+    data, metadata = picture.bundle(stored=True) if picture else ({"text/plain": advice}, {})
+    shown = f"<p><b>{escape(advice)}</b></p>{picture.html() if picture else ''}"
+    publish(
+        data | {"text/html": f'{_ONE_OR_THE_OTHER}<div class="ck-stand-in">{shown}</div>'}, metadata
+    )

@@ -1,9 +1,11 @@
 """Explain a broken set-up. This imports nothing heavy, since that may be what is broken."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,7 +31,18 @@ def _namesake() -> Finding:
 def _libraries() -> Finding:
     if missing := [name for name in _NEEDED.split() if find_spec(name) is None]:
         return False, f"These are not installed: {', '.join(missing)}. {_REINSTALL}."
-    return True, "The libraries are installed."
+    # In another process, since a damaged library may take the interpreter down with it.
+    loading = "; ".join(
+        f"import {name}" for name in (*_NEEDED.split(), "jupyterlab.labapp", "nbformat")
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", loading], capture_output=True, text=True, errors="replace"
+    )
+    if done.returncode:
+        culprit = re.findall(r'File ".*?[/\\](\w+)[/\\]__init__\.py"', done.stderr)[-1:]
+        why = "".join(done.stderr.strip().splitlines()[-1:])[:300]
+        return False, f"{''.join(culprit) or 'A library'} cannot be loaded ({why}). {_REINSTALL}."
+    return True, "The libraries are installed, and load."
 
 
 def _shadows() -> Finding:
@@ -83,7 +96,14 @@ def _kernel() -> Finding:
     )
 
 
+def _examined(examination: Callable[[], Finding]) -> Finding:
+    try:
+        return examination()
+    except Exception as error:  # which is the very case that this is for
+        return False, f"Something fails to load ({type(error).__name__}: {error}). {_REINSTALL}."
+
+
 def findings() -> list[Finding]:
     """Return the result of each examination."""
-    found = [_namesake(), _shadows(), libraries := _libraries()]
-    return [*found, _widgets(), _kernel()] if libraries[0] else found
+    found = list(map(_examined, (_namesake, _shadows, _libraries)))
+    return [*found, *map(_examined, (_widgets, _kernel))] if found[-1][0] else found

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from coursekit.checking import bank
-from coursekit.workspace import workbook
+from coursekit.syllabus import workbook
 
 ROOT = workbook()
 IDS = {question.id for questions in bank.lessons().values() for question in questions}

@@ -1,7 +1,6 @@
 """An exercise as a student meets it: the question, then check, hint and solution."""
 
 import copy
-import json
 import os
 import secrets
 from collections.abc import Callable, Sequence
@@ -14,12 +13,13 @@ from typing import Any, Self
 from coursekit.checking import bank, progress_record
 from coursekit.checking.questions.problem import Problem
 from coursekit.checking.questions.question import LEVELS, Question, is_blank
+from coursekit.checking.solutions import worked_solution
 from coursekit.checking.verdict import Verdict
 from coursekit.checking.working.first_fault import judge_working
 from coursekit.display import ShownOnce, publish, shell, show_markdown, stills_only, warn
 from coursekit.errors import CoursekitError
 from coursekit.files import write_new
-from coursekit.workspace import workbook
+from coursekit.syllabus import short
 
 # A homework notebook's first cell puts its own versions here, by id.
 assigned: dict[str, Callable[[], "Exercise"]] = {}
@@ -120,7 +120,8 @@ class Exercise(ShownOnce):
         self._record(solution=True)
         question = self.question
         worked = question.worked() if callable(question.worked) else dedent(question.worked)
-        parts = ["**Solution**", worked, *self._worked(), "**Answer**", question.stated_answer()]
+        worked = worked or (worked_solution(self._lesson, question.id) if self._lesson else "")
+        parts = ["**Solution**", worked, "**Answer**", question.stated_answer()]
         show_markdown("\n\n".join(filter(None, parts)))
         if question.answer_picture:
             publish(*question.answer_picture.bundle())
@@ -134,32 +135,9 @@ class Exercise(ShownOnce):
         section = known.get(verdict.mistake or "") or self.question.section
         if verdict.status == "incorrect" and self._lesson and section:
             target = f"{relative_root()}/notebooks/{self._lesson}.ipynb#{section.replace(' ', '-')}"
-            verdict.link = f"See [{section}]({target}) in lesson {self._lesson[:2]}."
+            verdict.link = f"See [{section}]({target}) in lesson {short(self._lesson)}."
         verdict.show()
         return verdict
-
-    def _worked(self) -> list[str]:
-        """Return this exercise's cells from the solutions notebook, as Markdown."""
-        path = workbook() / "exercises" / "solutions" / f"{self._lesson}.ipynb"
-        if not path.exists():
-            return []
-        parts: list[str] = []
-        inside, label = False, self._label
-        opening = f'.part("{label}")' if label else f'exercise("{self.question.id}")'
-        is_reached = False
-        for cell in json.loads(path.read_text("utf-8"))["cells"]:
-            source = "".join(cell["source"])
-            if "solution" not in cell["metadata"].get("tags", ()):
-                is_reached |= f'exercise("{self._whole.id}")' in source
-                inside = is_reached and not parts and (inside or opening in source)
-            elif inside:
-                parts.append(
-                    source if cell["cell_type"] == "markdown" else f"```python\n{source}\n```"
-                )
-                for output in cell.get("outputs", ()):
-                    parts.append("".join(output.get("data", {}).get("text/latex", "")))
-                    parts.append("".join(f"    {line}" for line in output.get("text", ())))
-        return [part for part in parts if part]
 
     def statement(self) -> str:
         """Return the question, in Markdown."""

@@ -9,6 +9,7 @@ from coursekit.checking.questions.question import Question
 from coursekit.checking.questions.written import WrittenQuestion
 from coursekit.display import show_markdown
 from coursekit.errors import CoursekitError
+from coursekit.syllabus import following, short
 from coursekit.workspace import enclosing
 
 Place = tuple[str, Question]  # a lesson, and an exercise in it
@@ -33,7 +34,9 @@ def progress(folder: str | Path = ".") -> None:
     entries = progress_record.load(workspace)
     table = ["| lesson | solved | " + " | ".join(_KINDS) + " |", "|---" * (2 + len(_KINDS)) + "|"]
     lines, waiting, helped, reached, order = [], [], [], 0, {}
-    for lesson, questions in bank.lessons().items():
+    with following(workspace):
+        lessons = bank.lessons()
+    for lesson, questions in lessons.items():
         found = {q: _entry(q, entries) for q in questions if not isinstance(q, WrittenQuestion)}
         hinted = [q for q, entry in found.items() if entry.hints]
         shown = [q for q, entry in found.items() if entry.saw_solution]
@@ -89,6 +92,6 @@ def _advice(waiting: list[Place], helped: list[Place]) -> tuple[str, str]:
     words = "Next: {}" if waiting else "Everything is solved. Try {} again with no help"
     path = f"exercises/{lesson}.ipynb"
     return (
-        f"{words.format(f'*{question.title}*')}, in [worksheet {lesson[:2]}]({relative_root()}/{path}).",
+        f"{words.format(f'*{question.title}*')}, in [worksheet {short(lesson)}]({relative_root()}/{path}).",
         f"{words.format(f'{question.id} ({question.title})')}, in {path}.",
     )

@@ -10,7 +10,8 @@ from filelock import FileLock
 from coursekit.display import literal, show_markdown
 from coursekit.errors import CoursekitError
 from coursekit.files import free_name, replace_whole
-from coursekit.workspace import RECORDS, enclosing
+from coursekit.syllabus import RECORDS
+from coursekit.workspace import enclosing
 
 FORMAT = 2
 

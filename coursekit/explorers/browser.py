@@ -29,19 +29,22 @@ class Player(anywidget.AnyWidget):
     prediction = traitlets.Dict().tag(sync=True)
     guess = traitlets.Unicode().tag(sync=True)
     view = traitlets.Dict().tag(sync=True)
+    has_first_run = traitlets.Bool(False).tag(sync=True)
+    moment = traitlets.Dict().tag(sync=True)
     stale = traitlets.Bool(False).tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     is_alert = traitlets.Bool(False).tag(sync=True)
 
 
 class Buttons(anywidget.AnyWidget):
-    """A row of presets and a row of tools."""
+    """A row of presets and a row of tools. It also passes on what is typed beside a slider."""
 
     _esm = web_source("elements.js", "buttons.js")
     names = traitlets.Dict().tag(sync=True)
 
-    def __init__(self) -> None:
+    def __init__(self, listener: Callable[[dict[str, Any]], None]) -> None:
         super().__init__()
+        self._listener = listener
         self._rows: dict[str, Actions] = {}
         self.on_msg(self._pressed)
 
@@ -51,4 +54,6 @@ class Buttons(anywidget.AnyWidget):
         self.names = {row: list(actions) for row, actions in self._rows.items()}
 
     def _pressed(self, _: Any, button: dict[str, Any], buffers: Any) -> None:
-        list(self._rows[button["row"]].values())[button["place"]]()
+        self._listener(button)
+        if "row" in button:
+            list(self._rows[button["row"]].values())[button["place"]]()

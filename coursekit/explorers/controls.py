@@ -33,6 +33,8 @@ class Steps:
 
 
 Control = Parameter | Options | Steps
+FIGURES = 4
+_READOUT = f".{FIGURES}~r"  # d3's format: so many figures, with no exponent or trailing zeros
 
 
 def _symbol(name: str) -> str:
@@ -53,36 +55,64 @@ def _slider(parameter: Parameter) -> Any:
     unit = f" ({escape(pretty_unit(parameter.unit))})" if parameter.unit else ""
     common = {
         "description": f"{escape(parameter.description)} {_symbol(parameter.name)}{unit}".strip(),
-        "description_allow_html": True,
         "value": value,
     }
+    if (
+        "description_allow_html" in widgets.FloatSlider.class_trait_names()
+    ):  # before 8, it always was
+        common["description_allow_html"] = True
     if parameter.symbol.is_integer:
         return widgets.IntSlider(min=low, max=high, **common)
     if low > 0 and high / low >= 100:
         ends = _notched(math.log10(low), math.log10(high), math.log10(value), 0.01)
-        return widgets.FloatLogSlider(**ends, readout_format=".3g", **common)
-    ends = _notched(low, high, value, 10.0 ** math.floor(math.log10((high - low) / 40)))
-    return widgets.FloatSlider(
-        **ends, readout_format=".0f" if ends["step"] >= 1 else ".3g", **common
-    )
+        return widgets.FloatLogSlider(**ends, readout_format=_READOUT, **common)
+    ends = _notched(low, high, value, _round_step(low, high))
+    return widgets.FloatSlider(**ends, readout_format=_READOUT, **common)
+
+
+def _round_step(low: float, high: float) -> float:
+    return float(10.0 ** math.floor(math.log10((high - low) / 40)))
 
 
 def _notched(low: float, high: float, value: float, step: float) -> dict[str, float]:
     """Return a slider's ends and step. Its notches count from `min`, and one should be `value`."""
     notches = (value - low) / step
-    # Round notches matter more, from zero, than a starting value that is shown a little rounded.
-    if low != 0 and notches > 0.5 and abs(notches - round(notches)) > 1e-6:
-        step = (value - low) / round(notches)
+    if abs(notches - round(notches)) > 1e-6:
+        step = (value - low) / max(round(notches), 1)
     return {"min": low, "max": high, "step": step}
 
 
+def move_to(widget: Any, value: Any) -> None:
+    """Set a control. A browser rounds a slider to its notches, so those move to meet the value."""
+    with widget.hold_sync():
+        if isinstance(widget, widgets.FloatLogSlider):
+            widget.step = _notched(widget.min, widget.max, math.log10(value), 0.01)["step"]
+        elif isinstance(widget, widgets.FloatSlider):
+            step = _round_step(widget.min, widget.max)
+            widget.step = _notched(widget.min, widget.max, value, step)["step"]
+        widget.value = value
+
+
+def shown_value(widget: Any) -> Any:
+    """Return a control's value as its readout gives it."""
+    value = widget.value
+    return float(f"{value:.{FIGURES}g}") if isinstance(value, float) else value
+
+
 def at_notch(widget: Any, exact: Any) -> bool:
-    """Tell whether the widget shows `exact`, or the notch to which a browser rounds it."""
-    if isinstance(widget, widgets.FloatLogSlider):
-        return bool(abs(math.log10(widget.value / exact)) <= 0.51 * widget.step)
-    if isinstance(widget, widgets.FloatSlider):
-        return bool(abs(widget.value - exact) <= 0.51 * widget.step)
-    return bool(widget.value == exact)
+    """Tell whether the widget shows `exact`, as nearly as a browser keeps it."""
+    is_slider = isinstance(widget.value, float)
+    return (
+        math.isclose(widget.value, exact, rel_tol=2e-4)
+        if is_slider
+        else bool(widget.value == exact)
+    )
+
+
+def caption_of(control: Control) -> str:
+    """Return a control's name and unit, as a saved file gives them."""
+    unit = getattr(control, "unit", None)
+    return f"{control.name} ({pretty_unit(unit)})" if unit else control.name
 
 
 def widget_for(control: Control) -> Any:

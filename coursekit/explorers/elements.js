@@ -31,7 +31,8 @@ function addPrediction({ question, choices, answer, because }, parent, commit) {
   const outcome = element("p", "", box, { role: "status" });
   return (guess) => {
     const verdict = guess === answer ? "Yes." : `Not so: ${answer}.`;
-    outcome.textContent = `You said: ${guess}. ${verdict} ${because} The faint run is the one from before.`;
+    outcome.textContent = `You said: ${guess}. ${verdict} ${because} `;
+    element("span", "ck-faint", outcome).textContent = "The faint run is the one from before.";
     buttons.forEach((button) => (button.disabled = true));
   };
 }

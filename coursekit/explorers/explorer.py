@@ -10,17 +10,26 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from coursekit.display import shell, stills_only
-from coursekit.drawing.figures import figure_bundle
+from coursekit.display import Picture, publish, shell, show_widget, stills_only
+from coursekit.drawing.figures import picture_from
 from coursekit.drawing.painter import Box, framed
 from coursekit.errors import CoursekitError, ModelError, unknown_name
 from coursekit.explorers import axes, still
 from coursekit.explorers.browser import Buttons, Player
-from coursekit.explorers.controls import Control, Options, at_notch, widget_for
+from coursekit.explorers.controls import (
+    Control,
+    Options,
+    at_notch,
+    caption_of,
+    move_to,
+    shown_value,
+    widget_for,
+)
 from coursekit.explorers.payload import ghost_curves, pack
 from coursekit.explorers.view import View
 from coursekit.files import free_name, write_new
 from coursekit.modelling.signals import finite_number
+from coursekit.numerals import with_point
 
 STILL_OF = "A still of the explorer"
 
@@ -90,6 +99,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self.title, self.presets, self.prediction = title, dict(presets or {}), prediction
         self.controls = {control.name: widget_for(control) for control in controls}
         self.ghost: View | None = None
+        self._captions = {control.name: caption_of(control) for control in controls}
+        self._pinned_values: dict[str, Any] = {}
+        self._is_pinned_for_prediction = False
         self.error = ""
         self._defaults = {name: control.value for name, control in self.controls.items()}
         self._exact, self._compute, self._held = dict(self._defaults), compute, False
@@ -97,7 +109,7 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._box: Box | None = None
         self._limits: dict[Any, Any] = {}
         asked = asdict(prediction) | {"change": None} if prediction else {}
-        self._player, self._buttons = Player(title=title, prediction=asked), Buttons()
+        self._player, self._buttons = Player(title=title, prediction=asked), Buttons(self._heard)
         grid = widgets.Box(list(self.controls.values())).add_class("ck-controls")
         self.add_class("ck-explorer").children = [self._player, grid, self._buttons]
         try:
@@ -119,7 +131,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         """The controls' present values."""
         # A preset such as critical damping must stay exact when its slider snaps to a notch.
         return {
-            name: self._exact[name] if at_notch(control, self._exact[name]) else control.value
+            name: self._exact[name]
+            if at_notch(control, self._exact[name])
+            else shown_value(control)
             for name, control in self.controls.items()
         }
 
@@ -134,18 +148,21 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         self._exact |= values
         with self._holding():
             for name, value in values.items():
-                self.controls[name].value = value
+                move_to(self.controls[name], value)
         self._changed(refit=True)
 
     def reset(self, preset: str | None = None) -> None:
-        """Go back to the starting values, or to a preset."""
+        """Go back to the starting values, or to a preset. Only a preset keeps a run that you pinned."""
         if preset is not None and preset not in self.presets:
             raise ModelError(unknown_name("preset", preset, self.presets))
+        if self.ghost and (preset is None or self._is_pinned_for_prediction):
+            self.pin(False)
         self.set(**{**self._defaults, **(self.presets[preset] if preset else {})})
 
     def pin(self, pinned: bool = True) -> None:
         """Keep the present run on screen as a ghost, or with False remove the ghost."""
-        self.ghost = self.view if pinned else None
+        self.ghost, self._pinned_values = (self.view, self.values) if pinned else (None, {})
+        self._is_pinned_for_prediction = self._player.has_first_run = False
         self._offer_buttons()
         self._draw()
 
@@ -153,7 +170,41 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         """Show the prediction's outcome, over a ghost of the starting run."""
         self.reset()
         self.pin()
+        self._is_pinned_for_prediction = self._player.has_first_run = True
         self.set(**(self.prediction.change if self.prediction else {}))
+
+    def on_screen(self) -> still.Shown:
+        """Return all that the screen shows besides the view, for a saved file to show too."""
+        moment = self._player.moment
+
+        def named(values: Mapping[str, Any]) -> dict[str, Any]:
+            return {self._captions[name]: value for name, value in values.items()}
+
+        return still.Shown(
+            round(moment["position"] * (len(self.view.t) - 1)) if moment else None,
+            moment.get("forces", True),
+            self.ghost,
+            [self._limits[i, p.x_label, p.y_label] for i, p in enumerate(self.view.plots)],
+            named(self.values),
+            named(self._pinned_values),
+        )
+
+    def _heard(self, message: dict[str, Any]) -> None:
+        """Take in where the player stood at a click, or a number that was typed beside a slider."""
+        self._player.moment = message.get("moment") or self._player.moment
+        if "typed" in message:
+            name, text = list(self.controls)[message["control"]], message["typed"].strip()
+            try:
+                if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+                    raise ModelError(
+                        f"{text} could be read in two ways. Leave out the comma, or use a point."
+                    )
+                if (plain := with_point(text, "," if "," in text else ".")) is None:
+                    raise ModelError(f"{text[:30]} is not a number.")
+                is_whole = isinstance(self.controls[name].value, int)
+                self.set(**{name: round(float(plain)) if is_whole else float(plain)})
+            except CoursekitError as error:
+                self._say(str(error), is_alert=True)
 
     def close(self) -> None:
         """Close this and every widget inside it."""
@@ -245,7 +296,9 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
         try:
             if self.error:
                 raise CoursekitError(f"There is no run to save. {self.error}")
-            path = write_new(free_name(Path(stem + suffix)), still.render(self.view, suffix))
+            path = write_new(
+                free_name(Path(stem + suffix)), still.render(self.view, suffix, self.on_screen())
+            )
             self._say(f"Saved {path.name} beside this notebook.")
         except CoursekitError as error:
             self._say(str(error), is_alert=True)
@@ -253,11 +306,19 @@ class Explorer(widgets.VBox):  # type: ignore[misc]
     def __repr__(self) -> str:
         return f"<explorer: {self.title}>"
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
+    def _still(self) -> Picture:
+        alt = f"{STILL_OF} “{self.title}”. {self.view.description}"
+        return picture_from(still.Still(self.view).figure, alt)
+
+    def _ipython_display_(self) -> None:
         if stills_only():
-            alt = f"{STILL_OF} “{self.title}”. {self.view.description}"
-            return figure_bundle(still.Still(self.view).figure, alt)
-        return super()._repr_mimebundle_(**options)
+            publish(*self._still().bundle())
+        else:
+            show_widget(
+                self,
+                "This is a still. To use the explorer, choose Run ▸ Run All Cells.",
+                self._still,
+            )
 
 
 _by_cell: dict[str, tuple[str, list[Explorer]]] = {}

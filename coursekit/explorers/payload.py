@@ -94,15 +94,19 @@ def ghost_curves(ghost: View | None, index: int, plot: Plot) -> Sequence[Curve]:
     return pinned.curves if pinned and pinned.y_label == plot.y_label else ()
 
 
-def pack(view: View, ghost: View | None, box: Box | None, limits: Sequence[Any]) -> dict[str, Any]:
-    """Return everything that the player needs to show `view`."""
-    packer = _Packer()
+def ghost_shapes(view: View, ghost: View | None) -> list[Shape]:
+    """Return the moving parts of the pinned machine, if it runs on the same clock."""
     pinned = ghost.scene.shapes if ghost and ghost.scene and np.array_equal(ghost.t, view.t) else []
-    moving = [
+    return [
         shape
         for shape in pinned
         if isinstance(shape, Path) and shape.fill and np.size(shape.origin + shape.angle) > 1
     ]
+
+
+def pack(view: View, ghost: View | None, box: Box | None, limits: Sequence[Any]) -> dict[str, Any]:
+    """Return everything that the player needs to show `view`."""
+    packer = _Packer()
     packed = {
         "frames": len(view.t),
         "span": [float(view.t[0]), float(view.t[-1])],
@@ -112,7 +116,7 @@ def pack(view: View, ghost: View | None, box: Box | None, limits: Sequence[Any])
         "alt": view.scene.description if view.scene else "",
         "shapes": [packer.shape(shape) for shape in view.scene.shapes] if view.scene else [],
         "forces": [packer.shape(shape) for shape in view.forces or []],
-        "ghosts": [packer.shape(shape) for shape in moving],
+        "ghosts": [packer.shape(shape) for shape in ghost_shapes(view, ghost)],
         "frame": axes.FRAME,
         "aspect": axes.SIZE[0] / axes.SIZE[1],
         "plots": [

@@ -31,7 +31,7 @@ function format(value) {
 }
 
 function signed(value) {
-  return `${value < 0 ? "−" : "+"} ${format(Math.abs(value))}`;
+  return `${value <= -1e-30 ? "−" : "+"} ${format(Math.abs(value))}`;
 }
 
 class Player {
@@ -41,12 +41,13 @@ class Player {
     this.stage = element("div", "ck-stage", this.panels);
     this.canvas = element("canvas", "ck-scene", this.stage, { role: "img" });
     this.readouts = element("div", "ck-readouts", this.stage);
-    this.bars = element("div", "ck-bars", this.stage);
+    this.bars = element("div", "ck-bars", this.panels);
     this.plots = element("div", "ck-plots", this.panels);
     this.position = 0; // from 0 to 1 over the run
     this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.visible = true; // until the observer says otherwise, which takes it a frame or two
     this.request = null;
+    this.root.player = this; // for the buttons, which are another widget
     this.addTransport();
     this.addDial();
     this.observers = [
@@ -80,7 +81,7 @@ class Player {
     this.forcesLabel = element("label", "", this.transport);
     this.forces = element("input", "", this.forcesLabel, { type: "checkbox", checked: "" });
     this.forcesLabel.append(" Forces");
-    this.forces.onchange = () => this.wake();
+    this.forces.onchange = () => this.seek(this.position, this.playing);
   }
 
   addDial() {
@@ -104,7 +105,13 @@ class Player {
 
   seek(position, playing) {
     Object.assign(this, { position, playing });
+    this.onseek?.();
     this.wake();
+  }
+
+  /** What a saved figure needs in order to show what the screen does. */
+  get moment() {
+    return { position: this.position, forces: this.forces.checked };
   }
 
   /** Show a new view, and keep the place in the run. */
@@ -121,7 +128,10 @@ class Player {
     }
     this.transport.hidden = view.frames < 2;
     this.forcesLabel.hidden = !view.forces.length;
-    this.readouts.classList.toggle("ck-steps", view.frames < 2 && !view.plots.length);
+    const isStepper = this.readouts.classList.toggle("ck-steps", view.frames < 2 && !view.plots.length);
+    (isStepper ? this.panels : this.stage).append(this.readouts);
+    // Never shorter than it has been, or the sliders below would jump.
+    this.readouts.style.minHeight = isStepper ? "" : `${this.readouts.offsetHeight}px`;
     this.updates = [];
     this.numbers = [];
     this.loadPlots(view); // first, since a canvas that is measured after a change forces a layout

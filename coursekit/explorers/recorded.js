@@ -24,12 +24,15 @@ window.playRecorded = (recording) => {
   addDescription(recording.label, element("span", "", control));
   const slider = element("input", "", control, { type: "range", min: 0, max: recording.runs.length - 1 });
   const readout = element("output", "ck-number", control);
+  // On a phone the plots would come between the machine and its slider.
+  if (innerWidth < 760) player.canvas.after(control);
   const presets = element("div", "ck-presets", root);
   const others = element("p", "ck-controls ck-others", root);
 
   function show({ view, value, changed }) {
     const bytes = Uint8Array.from(atob(view.numbers), (letter) => letter.charCodeAt(0));
     player.load({ ...view, numbers: bytes });
+    root.classList.toggle("ck-unpinned", view !== recording.prediction?.run.view);
     readout.textContent = value;
     slider.setAttribute("aria-valuetext", value);
     const number = (text) => Number(text.replace("−", "-"));

@@ -22,13 +22,14 @@ def _notches(control: Any, start: Any) -> list[Any]:
     ]
     values = [control.min + control.step * each for each in steps]
     values = [10**value for value in values] if is_log else values
+    values[1:-1] = [value if is_whole else float(f"{value:.3g}") for value in values[1:-1]]
     same = [value for value in values if abs(value - start) <= 1e-9 * abs(start)]
     nearest = min(same or values[1:-1], key=lambda value: abs(value - start))
     return sorted({start if value == nearest else value for value in values})
 
 
 def _shown(value: Any) -> str:
-    return value if isinstance(value, str) else f"{value:.3g}".replace("-", "\u2212")
+    return value if isinstance(value, str) else f"{value:.4g}".replace("-", "\u2212")
 
 
 def record(explorer: Explorer) -> dict[str, Any]:

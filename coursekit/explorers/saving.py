@@ -4,6 +4,7 @@ from pathlib import Path
 
 from coursekit.errors import CoursekitError
 from coursekit.explorers import still
+from coursekit.explorers.controls import caption_of
 from coursekit.explorers.explorer import Explorer
 from coursekit.explorers.standard import view_of
 from coursekit.files import write_new
@@ -25,7 +26,7 @@ def save(result: Run | Explorer, path: str | Path) -> None:
     if isinstance(result, Sweep) or not isinstance(result, Run | Explorer):
         raise CoursekitError(f"Only one run or an explorer can be saved, not {result!r:.60}.")
     if isinstance(result, Explorer):
-        content = still.render(result.view, suffix)
+        content = still.render(result.view, suffix, result.on_screen())
     elif suffix == ".csv":
         columns = {"t (s)": result.t}
         for name, variable in result.model.variables.items():
@@ -33,7 +34,12 @@ def save(result: Run | Explorer, path: str | Path) -> None:
                 columns[f"{name} ({variable.unit})" if variable.unit else name] = result[name]
         for name in ("kinetic", "potential", "supplied", "dissipated"):
             columns[f"{name} energy (J)"] = getattr(result.energy, name)
-        content = still.table(columns)
+        content = still.table(columns | still.as_columns(_constants(result)))
     else:
-        content = still.render(view_of(result), suffix)
+        content = still.render(view_of(result), suffix, still.Shown(settings=_constants(result)))
     write_new(path, content)
+
+
+def _constants(run: Run) -> dict[str, float]:
+    given = ((p, run.values[p.name]) for p in run.model.parameters)
+    return {caption_of(p): value for p, value in given if isinstance(value, float)}

@@ -174,5 +174,11 @@ def _live_equation(run: Run) -> Readout:
     terms, drive = _terms(run.model)
     line: list[Any] = []
     for coefficient, motion in terms:
-        line += [*(["$+$"] if line else []), run[coefficient], *([f"${motion}$"] if motion else [])]
-    return [*line, "$=$", run[drive]]
+        line += [*(["$+$"] if line else []), _without_noise(run[coefficient])]
+        line += [f"${motion}$"] * bool(motion)
+    return [*line, "$=$", _without_noise(run[drive])]
+
+
+def _without_noise(values: Any) -> Any:
+    """Return zero for what rounding leaves of sin π and the like."""
+    return np.where(np.abs(values) < max(1e-9 * np.abs(values).max(), 1e-15), 0.0, values)

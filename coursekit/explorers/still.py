@@ -1,8 +1,12 @@
 """A view without a browser: as a figure, a GIF or a table."""
 
 import csv
-from collections.abc import Mapping
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from io import BytesIO, StringIO
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -14,26 +18,62 @@ from coursekit.drawing.palette import light
 from coursekit.drawing.scene import Part, at_frame, frozen
 from coursekit.errors import CoursekitError
 from coursekit.explorers import axes
+from coursekit.explorers.payload import ghost_curves, ghost_shapes
 from coursekit.explorers.view import View, plain
 
 WIDTH, SCENE_HEIGHT, LINE_HEIGHT, BAR_HEIGHT = 8.8, 2.7, 0.42, 0.22  # inches
 FORMATS = (".csv", ".gif", ".pdf", ".png", ".svg")
 
 
+@dataclass(frozen=True)
+class Shown:
+    """How a view stands on the screen. `settings` are the controls, and `pinned` the ghost's."""
+
+    frame: int | None = None
+    has_forces: bool = True
+    ghost: View | None = None
+    limits: Sequence[Any] = ()
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    pinned: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def caption(self) -> list[str]:
+        """The settings in words, as lines that fit under a figure."""
+
+        def listed(values: Mapping[str, Any]) -> str:
+            return "; ".join(
+                f"{n} = {v if isinstance(v, str) else f'{v:.6g}'}" for n, v in values.items()
+            )
+
+        other = {name: value for name, value in self.pinned.items() if value != self.settings[name]}
+        faint = f"The faint run has {listed(other)}." * bool(other)
+        return [*textwrap.wrap(listed(self.settings), 135), *textwrap.wrap(faint, 135)]
+
+
+_PLAIN = Shown()
+
+
 class Still:
     """A figure of a view: the scene and its readouts, above the plots."""
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, shown: Shown = _PLAIN) -> None:
         self.view = view
-        self._shapes = [*view.scene.shapes, *(view.forces or [])] if view.scene else []
+        faint = [replace(shape, opacity=0.25) for shape in ghost_shapes(view, shown.ghost)]
+        forces = view.forces if shown.has_forces and view.forces else []
+        self._shapes = [*faint, *view.scene.shapes, *forces] if view.scene else []
+        foot = 0.18 * (len(shown.caption) + 1) if shown.caption else 0.0
         scene = SCENE_HEIGHT if view.scene else 0.0
         lines = LINE_HEIGHT * len(view.readouts)
         rows = (len(view.plots) + 1) // 2
         bars = BAR_HEIGHT * len(view.bars)
         legend = 0.21 * max((axes.legend_shape(plot)[0] for plot in view.plots), default=0)
         row_height = axes.SIZE[1] + legend
-        height = scene + lines + bars + rows * row_height
+        height = scene + lines + bars + rows * row_height + foot
         self.figure = bare_figure((WIDTH, height))
+        self._caption = shown.caption
+        self._foot = self.figure.text(
+            0.02, 0.05 / height, "", size=8, va="bottom", parse_math=False
+        )
         self._stage = self.figure.add_axes((0, 1 - scene / height, 1, max(scene / height, 1e-3)))
         self._stage.set_axis_off()
         self._lines = [
@@ -41,21 +81,37 @@ class Still:
             for i in range(len(view.readouts))
         ]
         self._bars = (
-            self._add_bars((0.3, rows * row_height / height, 0.45, bars / height)) if bars else []
+            self._add_bars((0.3, (rows * row_height + foot) / height, 0.45, bars / height))
+            if bars
+            else []
         )
         self._cursors = []
         for i, plot in enumerate(view.plots):
             left, bottom, wide, tall = axes.FRAME
             column = 0.5 if i == len(view.plots) - 1 and i % 2 == 0 else i % 2
-            above = (rows - 1 - i // 2) * row_height + legend + bottom * axes.SIZE[1]
+            above = (rows - 1 - i // 2) * row_height + legend + bottom * axes.SIZE[1] + foot
             ax = self.figure.add_axes(
                 ((column + left) / 2, above / height, wide / 2, tall * axes.SIZE[1] / height)
             )
-            axes.draw_plot(ax, plot, axes.limits(plot, (), None))
+            axes.draw_plot(
+                ax, plot, shown.limits[i] if shown.limits else axes.limits(plot, (), None)
+            )
+            for curve, style in zip(
+                ghost_curves(shown.ghost, i, plot), axes.styles(plot), strict=False
+            ):
+                ax.plot(
+                    curve.x,
+                    curve.y,
+                    "o" if curve.dots else "-",
+                    c=light(style[0]),
+                    alpha=0.3,
+                    scalex=False,
+                    scaley=False,
+                )
             for curve, style in zip(plot.curves, axes.styles(plot), strict=True):
                 if np.size(curve.x) == len(view.t) > 1 and not (curve.dots or curve.guide):
                     self._cursors.append((ax.plot([], [], "o", c=light(style[0]))[0], curve))
-        frame = len(view.t) // 6
+        frame = len(view.t) // 6 if shown.frame is None else shown.frame
         self._fit(frozen(self._shapes, frame))
         self.seek(frame)
 
@@ -78,6 +134,10 @@ class Still:
 
     def seek(self, frame: int) -> None:
         """Show one frame."""
+        (name, unit), t = self.view.clock, self.view.t
+        if self._caption:
+            now = [f"At {name} = {t[frame]:.4g} {unit}"] * (len(t) > 1)
+            self._foot.set_text("\n".join([*now, *self._caption]))
         if self._box:
             self._stage.clear()
             paint(self._stage, self._shapes, self._box, frame, size=13)
@@ -98,15 +158,15 @@ class Still:
         self._fit(self._shapes)  # room for the whole motion
         self.figure.set_dpi(80)
         canvas = FigureCanvasAgg(self.figure)
-        moving = [self._stage, *self._lines, *(marker for marker, _ in self._cursors)]
+        moving = [self._stage, self._foot, *self._lines, *(marker for marker, _ in self._cursors)]
         moving += [artist for *artists, _ in self._bars for artist in artists]
         for artist in moving:
             artist.set_animated(True)
         canvas.draw()  # type: ignore[no-untyped-call]
         background = np.array(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
-        count = round(15 * min(self.view.playing_time, 6))
+        frames = round(15 * min(self.view.playing_time, 6))
         images = []
-        for frame in np.linspace(0, len(self.view.t) - 1, count).round().astype(int):
+        for frame in np.linspace(0, len(self.view.t) - 1, frames).round().astype(int):
             self.seek(frame)
             pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
             pixels[:] = background
@@ -121,7 +181,7 @@ class Still:
 
 
 def _number(value: float) -> str:
-    return f"{value:.3g}".replace("-", "\u2212")
+    return f"{value + 0.0:.3g}".replace("-", "\u2212")
 
 
 def table(columns: Mapping[str, Any]) -> bytes:
@@ -136,30 +196,62 @@ def table(columns: Mapping[str, Any]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _columns(view: View) -> dict[str, Any]:
+def as_columns(settings: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Return settings as columns of one entry each."""
+    return {f"{prefix}setting {name}": [value] for name, value in settings.items()}
+
+
+def _columns(view: View, prefix: str = "") -> dict[str, Any]:
+    """Return every series that a view shows. Each stands to the right of its own abscissa."""
+    series = [
+        (
+            plot.x_label,
+            curve.x,
+            f"{plot.y_label}: {curve.label}" if curve.label else plot.y_label,
+            curve.y,
+        )
+        for plot in view.plots
+        for curve in plot.curves
+        if curve.label or not curve.guide
+    ]
+    timed = [(name, x) for name, x, *_ in series if np.array_equal(x, view.t)]
+    clock = timed[0] if timed else ("{} ({})".format(*view.clock), view.t)
+    series += [(*clock, f"{bar.label} ({bar.unit})", bar.values) for bar in view.bars]
+    for line in (line for line in view.readouts if "$=$" not in line):  # not the live equation
+        for before, values, after in zip(["", *line], line, [*line[1:], ""], strict=False):
+            if not isinstance(values, str) and np.size(values) == len(view.t) > 1:
+                unit = re.split(r"[,;]|  ", after.strip())[0] if isinstance(after, str) else ""
+                name = (
+                    re.split(r"[,;]|  ", before.rstrip(" =$:"))[-1]
+                    if isinstance(before, str)
+                    else ""
+                )
+                series.append((*clock, f"{name} ({unit})".removesuffix(" ()"), values))
     columns: dict[str, Any] = {}
-    for plot in view.plots:
-        for curve in (curve for curve in plot.curves if not curve.guide):
-            name = plain(plot.x_label)
-            if not np.array_equal(columns.get(name, curve.x), curve.x):
-                name = plain(f"{plot.x_label} for {curve.label or plot.y_label}")
-            columns[name] = curve.x
-            columns[plain(f"{plot.y_label}: {curve.label}" if curve.label else plot.y_label)] = (
-                curve.y
-            )
-    return columns | {f"{bar.label} ({bar.unit})": bar.values for bar in view.bars}
+    last: Any = None
+    for across, x, name, y in series:
+        is_new = last is None or across != last[0] or not np.array_equal(x, last[1])
+        for label, values in [(across, x)] * is_new + [(name, y)]:
+            label = heading = prefix + plain(label)
+            copies = (f"{heading} [{number}]" for number in count(2))
+            while label in columns:
+                label = next(copies)
+            columns[label] = values
+        last = across, x
+    return columns
 
 
-def render(view: View, suffix: str) -> bytes:
+def render(view: View, suffix: str, shown: Shown = _PLAIN) -> bytes:
     """Return the content of a file that ends in `suffix`."""
     if suffix not in FORMATS:
         raise CoursekitError(f"End the file's name with one of {', '.join(FORMATS)}.")
     if suffix == ".csv":
         if not (columns := _columns(view)):
             raise CoursekitError("This explorer plots no numbers. Save it as a figure instead.")
-        return table(columns)
+        columns |= _columns(shown.ghost, "pinned ") if shown.ghost else {}
+        return table(columns | as_columns(shown.settings) | as_columns(shown.pinned, "pinned "))
     if suffix == ".gif":
-        return Still(view).gif()
+        return Still(view, shown).gif()
     file = BytesIO()
-    Still(view).figure.savefig(file, format=suffix[1:], dpi=200, facecolor="white")
+    Still(view, shown).figure.savefig(file, format=suffix[1:], dpi=200, facecolor="white")
     return file.getvalue()

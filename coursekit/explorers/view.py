@@ -1,5 +1,6 @@
 """What an explorer shows at one setting of its controls, as plain data."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -103,15 +104,24 @@ class View:
 
 def plain(text: str) -> str:
     """Strip mathtext down to words, for a screen reader or a CSV header."""
-    for mark, word in (
-        (r"\ddot", "second derivative of "),
-        (r"\dot", "rate of "),
-        (r"\mathrm", ""),
-    ):
-        text = text.replace(mark, word)
-    for mark in (r"\left", r"\right", r"\,", "$", "\\", "{", "}"):
-        text = text.replace(mark, "")
-    return text
+    text = re.sub(r"\\(mathrm|text|operatorname|left|right)(?![a-z])|\\[,;!]|\$", "", text)
+    for _ in range(4):  # from the innermost braces outwards
+        text = re.sub(r"([_^])\{([^{}]*)\}", r"\1\2", text)
+        text = re.sub(r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", _fraction, text)
+        text = re.sub(r"\\sqrt\{([^{}]*)\}", r"sqrt(\1)", text)
+        text = re.sub(r"\\(d?dot) ?(?:\{([^{}]*)\}|(\\?[A-Za-z]+))", _dotted, text)
+    text = re.sub(r"\\(?:cdot|times)(?![a-z])", "*", text)
+    text = re.sub(r"(?<=\w)\\(?=[a-z])|\\ |\\q?quad", " ", text)
+    return " ".join(re.sub(r"[\\{}]", "", text).split())
+
+
+def _fraction(found: re.Match[str]) -> str:
+    top, bottom = (p if re.fullmatch(r"[\w\\^]+", p) else f"({p})" for p in found.groups())
+    return f"{top}/{bottom} "
+
+
+def _dotted(found: re.Match[str]) -> str:
+    return f" {found[2] or found[3]}_{found[1]}"
 
 
 def describe(plot: Plot) -> str:

@@ -23,9 +23,9 @@ from coursekit.checking.judging.function_calls import call
 from coursekit.checking.questions.problem import answered_singly
 from coursekit.checking.questions.symbolic import flat
 from coursekit.checking.working.first_fault import judge_working
+from coursekit.syllabus import workbook
 from coursekit.teaching.classroom.setting import wire
 from coursekit.teaching.classroom.setting.sealed import seal, unsealed
-from coursekit.workspace import workbook
 
 LESSONS = bank.lessons()
 WHOLE = [question for questions in LESSONS.values() for question in questions]

@@ -7,8 +7,8 @@ import pytest
 
 from coursekit.checking import bank
 from coursekit.checking.questions.problem import answered_singly
+from coursekit.syllabus import workbook
 from coursekit.teaching.publishing.notebooks import as_text, executed, read, worksheet
-from coursekit.workspace import workbook
 
 ROOT = workbook()
 LESSONS = sorted(path.stem for path in (ROOT / "notebooks").glob("*.ipynb"))

@@ -15,11 +15,11 @@ from classroom_tools import RACK, THREE, command, lay_out, notebook
 import coursekit as ck
 from coursekit.checking import bank
 from coursekit.checking.exercise import assigned
+from coursekit.syllabus import workbook
 from coursekit.teaching.classroom.judging.notebook import latest
 from coursekit.teaching.classroom.platforms import submissions
 from coursekit.teaching.classroom.setting.assignment import load_assignment
 from coursekit.teaching.publishing.notebooks import executed, read
-from coursekit.workspace import workbook
 
 EXAMPLE = workbook() / "docs/examples/hw1.toml"
 

@@ -29,11 +29,11 @@ from classroom_tools import (
 
 from coursekit import workspace
 from coursekit.checking import bank
+from coursekit.syllabus import workbook
 from coursekit.teaching.classroom.judging.marker import Marker
 from coursekit.teaching.classroom.running import processes, sandbox
 from coursekit.teaching.classroom.running.processes import Launcher
 from coursekit.teaching.classroom.running.runner import Runner
-from coursekit.workspace import workbook
 
 pytestmark = pytest.mark.slow
 

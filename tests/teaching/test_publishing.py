@@ -9,8 +9,9 @@ from classroom_tools import command
 from jupyterlab_driver import chromium
 
 from coursekit.checking import bank
+from coursekit.syllabus import workbook
 from coursekit.teaching.publishing.book import build_book
-from coursekit.workspace import populate, workbook
+from coursekit.workspace import populate
 
 pytestmark = pytest.mark.slow
 

@@ -11,6 +11,7 @@ import traitlets
 from coursekit.checking.diagrams.board import Panel, read_line
 from coursekit.checking.diagrams.drafts import Draft, keep
 from coursekit.checking.verdict import Unreadable
+from coursekit.display import show_widget
 
 _HERE = Path(__file__).parent
 
@@ -45,6 +46,5 @@ class Pad(anywidget.AnyWidget):
     def _keep(self, _: Any) -> None:
         keep(self._name, Draft(self.in_cell, self.line), self._folder)
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return data | {"text/plain": "Run this cell again to go on drawing."}, metadata
+    def _ipython_display_(self) -> None:
+        show_widget(self, "To go on drawing, run the cells down to this one again.")

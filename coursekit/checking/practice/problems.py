@@ -272,7 +272,7 @@ def _number(machine: Machine) -> NumberQuestion:
         a, b = (float(each.xreplace(numbers)) for each in (inertia, rest))
         return (
             "Put the data into the equation of motion, with all but the inertia on the right:\n\n"
-            rf"$${a:.4g}\ \text{{kg·m²}} \times {latex(acceleration)} = {b:.4g}\ \text{{N·m}}$$"
+            rf"$${a:.4g}\ \text{{kg m²}} \times {latex(acceleration)} = {b:.4g}\ \text{{N m}}$$"
         )
 
     return NumberQuestion(

@@ -30,6 +30,7 @@ def _typeset(value: float, unit: str, digits: int = 6) -> str:
     mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
     number = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
     written = pretty_unit(unit).replace("%", "percent").replace("_", " ")
+    written = written.replace("·", r"}{\cdot}\text{")  # KaTeX has no such dot in text
     return rf"{number}\ \text{{{written}}}" if unit else number
 
 

@@ -5,33 +5,36 @@ from pathlib import Path
 
 from coursekit.checking import bank
 from coursekit.checking.questions.question import LEVELS
+from coursekit.checking.solutions import open_questions
 from coursekit.errors import CoursekitError
 from coursekit.files import write_new
 from coursekit.teaching.classroom import gradescope
 from coursekit.teaching.classroom.setting.assignment import Assignment, load_assignment
 from coursekit.teaching.classroom.setting.handout import handout
-from coursekit.teaching.classroom.setting.own_bank import faults, load_bank
+from coursekit.teaching.classroom.setting.own_bank import faults, packed, unpacked
 
 Say = Callable[[str], None]
 
 
 def list_exercises(lesson: int | None, level: int | None, own: Path | None) -> Iterator[str]:
     """Yield the bank's exercises, by lesson and difficulty."""
-    groups = {own.name: list(load_bank(own).values())} if own else bank.lessons()
+    groups = {own.name: list(bank.load(own).values())} if own else bank.lessons()
     chosen = {name: q for name, q in groups.items() if lesson is None or name[:2] == f"{lesson:02}"}
     if not chosen:
         raise CoursekitError(f"There is no lesson {lesson}.")
     for name, questions in chosen.items():
         yield name
+        questions = [*questions, *open_questions(name).values()]
         for q in sorted((q for q in questions if level in (None, q.level)), key=lambda q: q.level):
             kind = type(q).__name__.removesuffix("Question").lower() + "*" * q.varies
             yield f"  {q.id:<34}{LEVELS[q.level]:<10}{kind:<12}{q.title}"
     yield "* With variants = true, each student gets their own numbers."
+    yield "level-1, level-2 and level-3 each give a student a machine of their own, in five parts."
 
 
 def try_bank(path: Path, say: Say) -> None:
     """Test each question of a bank file."""
-    found = {name: faults(question) for name, question in load_bank(path).items()}
+    found = {name: faults(question) for name, question in bank.load(path).items()}
     for name, problems in found.items():
         say(f"{name}: {'; '.join(problems) or 'ok'}")
     if failed := sum(map(bool, found.values())):
@@ -50,11 +53,23 @@ def sound_assignment(path: Path) -> Assignment:
 def assign(path: Path, out: Path, say: Say) -> None:
     """Write the notebook to hand out."""
     assignment, target = sound_assignment(path), out / f"{path.stem}.ipynb"
+    if assignment.reveal_own and assignment.bank:
+        try:
+            unpacked(packed(assignment.bank))
+        except CoursekitError as error:
+            raise CoursekitError(
+                f"For reveal_own, the bank must run with no other file: {error}"
+            ) from None
     content = handout(assignment, target.name)
     out.mkdir(parents=True, exist_ok=True)
     if not (target.is_file() and target.read_bytes() == content):
         write_new(target, content)
     say(f"Hand out {target}. It is worth {assignment.most:g} points.")
+    if assignment.reveal_own and assignment.bank:
+        say(
+            f"With reveal_own, the handout holds the whole of {assignment.bank.name}: every answer, "
+            "mistake and rubric in it, set or not. It is packed, but a student who tries can read it."
+        )
     if public := [name for name in assignment.built_in if not name.startswith("level-")]:
         say(f"The worked solutions of {', '.join(public)} are public: every workspace has them.")
     if any(name.startswith("level-") for name in assignment.built_in):

@@ -17,6 +17,7 @@ from coursekit.teaching.classroom.judging.results import NEWER, RECORDS, Results
 from coursekit.teaching.classroom.marking.class_list import rows_of
 from coursekit.teaching.classroom.marking.corrections import Grades
 from coursekit.teaching.classroom.marking.hand_marks import HandMarks
+from coursekit.teaching.classroom.marking.marks import TOTAL
 from coursekit.teaching.classroom.marking.reports import write_pages
 from coursekit.teaching.classroom.platforms import submissions
 from coursekit.teaching.classroom.platforms.gradebook import Gradebook
@@ -42,7 +43,7 @@ class Job:
     column: str | None = None
     encoding: str | None = None
 
-    def save(self, students: Sequence[str]) -> None:
+    def save(self, students: dict[str, str]) -> None:
         """Keep the arguments, with paths from the output folder so that all can move together."""
         stored = {"format": FORMAT, "column": self.column, "encoding": self.encoding}
         for name in _PATHS:
@@ -54,7 +55,7 @@ class Job:
         replace_whole(self.out / RECORDS / "job.json", content.encode())
 
     @classmethod
-    def load(cls, out: Path) -> tuple["Job", list[str]]:
+    def load(cls, out: Path) -> tuple["Job", dict[str, str]]:
         """Return the last job that graded into a folder, and its students."""
         try:
             stored = json.loads((out / RECORDS / "job.json").read_bytes())
@@ -114,16 +115,20 @@ def grade(job: Job, say: Callable[[str], None], show_progress: bool = True) -> N
             if grades.differs_from(rows):
                 told += _put_away_stale(job, filled)
             others = grades.write(rows)
-            job.save([row.student for row in rows])
+            job.save({row.student: row.marks[TOTAL].why * (row.penalty is None) for row in rows})
             if gradebook:
                 totals = [(row.submission, row.total) for row in rows]
                 totals += [(gradebook.sender_called(name), total) for name, total in others.items()]
                 told += gradebook.fill(totals, assignment.most, out)
             write_pages(out, assignment, rows, results, told)
     say(f"{len(rows)} submissions: {changed} graded now, {len(rows) - changed} unchanged.")
+    if by_hand := sum(row.only_awaits_marking for row in rows):
+        say(f"  {by_hand} have only answers that are to be marked by hand.")
     for row in rows:
-        if row.needs_a_look:
+        if row.needs_a_look and not row.only_awaits_marking:
             say(f"  {row.student}: {row.status}")
     for line in told:
         say(line)
+    if any(row.total is None for row in rows):
+        say(f"To mark what awaits review, run `coursekit mark {out}`.")
     say(f"Wrote {', '.join(str(each) for each in (grades.path, *made))}.")

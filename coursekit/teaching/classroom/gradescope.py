@@ -15,6 +15,7 @@ from typing import Any
 
 import coursekit
 from coursekit.errors import CoursekitError
+from coursekit.syllabus import workbook
 from coursekit.teaching.classroom.judging.grading import Worker, result_of
 from coursekit.teaching.classroom.judging.results import Result
 from coursekit.teaching.classroom.marking.marks import row_of
@@ -23,7 +24,6 @@ from coursekit.teaching.classroom.platforms import submissions
 from coursekit.teaching.classroom.running import sandbox
 from coursekit.teaching.classroom.setting.assignment import Assignment, load_assignment
 from coursekit.teaching.classroom.setting.lateness import Arrival
-from coursekit.workspace import workbook
 
 # Gradescope's container has 768 MB unless asked for more, and the grader takes about 500 of them.
 MEMORY_MB, GRADER_MB = 250, 500

@@ -1,21 +1,34 @@
 """The web book: Markdown made from the notebooks, built by Sphinx."""
 
+import copy
+import json
 import re
 import shutil
+from base64 import b64encode
 from collections.abc import Iterator
+from html import escape
 from importlib import import_module
 from io import StringIO
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
 from coursekit.checking import bank
 from coursekit.errors import CoursekitError
+from coursekit.explorers.view import plain
+from coursekit.syllabus import Syllabus, following, short
 from coursekit.teaching.publishing import web
-from coursekit.teaching.publishing.notebooks import EXERCISE, is_solution, read
+from coursekit.teaching.publishing.notebooks import (
+    EXERCISE,
+    PART,
+    as_text,
+    is_solution,
+    read,
+    worksheet,
+)
 
-TITLE = "Modelling mechanisms"
 _LINK = re.compile(r"\[([^\]]*)\]\(([^)#\s:]+)\.ipynb(?:#([^)]*))?\)")
 
 
@@ -34,7 +47,12 @@ class _Book:
 
     def __init__(self, source: Path, pages: Path, site: Path, solutions: bool) -> None:
         self._source, self._pages, self._site, self._solutions = source, pages, site, solutions
-        self._lessons = web.lessons_in(source)
+        self._lessons, self._course = web.lessons_in(source), Syllabus.of(source)
+        self._problems: dict[str, Any] = {}  # by the name that a worksheet gives each
+        self.texts: dict[str, str] = {}  # each page's words, for the search's excerpts
+
+    def _file(self, name: str) -> Path:
+        return self._course.find(name) if self._course.is_course else self._source / name
 
     def _write(self, name: str, *parts: str) -> None:
         def link(found: re.Match[str]) -> str:
@@ -51,37 +69,54 @@ class _Book:
 
         path = self._pages / f"{name}.md"
         path.parent.mkdir(exist_ok=True)
+        prose = [part for part in parts if not part.startswith(("<", "```"))]
+        self.texts[name] = plain(
+            re.sub(r"\]\([^)]*\)|[\[*#`|]", "", " ".join(" ".join(prose).split()))
+        )
         path.write_text(_LINK.sub(link, "\n\n".join(parts)) + "\n", "utf-8")
 
     def _cell(self, notebook: Any, index: int, code: bool = True) -> list[str]:
         cell = notebook.cells[index]
         if cell.cell_type != "code":
-            return [cell.source] if cell.cell_type == "markdown" else []
+            return [web.prose_of(cell)] if cell.cell_type == "markdown" else []
         outputs = web.shown_outputs(notebook, index, self._site / "outputs", "../outputs")
         return [*([web.fenced(cell.source)] if code else []), *outputs]
 
-    def _download(self, name: str, words: str) -> str:
-        (target := self._site / f"{name}.ipynb").parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(self._source / f"{name}.ipynb", target)
-        return f'<p class="ck-download"><a download href="../{name}.ipynb">Download {words}</a></p>'
+    def _download(self, name: str, content: bytes, words: str) -> str:
+        """Offer a file. Opened from disk, a page can save only what a script hands to it."""
+        (target := self._site / name).parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content)
+        call = f"saveFile({json.dumps(target.name)}, '{b64encode(content).decode()}');"
+        target.with_name(f"{target.name}.js").write_text(call, "utf-8")
+        return f'<p class="ck-download"><a download href="../{quote(name)}">Download {escape(words)}</a></p>'
+
+    def _notebook(self, name: str, notebook: Any, words: str) -> str:
+        notebook = copy.deepcopy(notebook)
+        for cell in notebook.cells if not self._solutions else ():
+            cell.source = re.sub(
+                r" ?The \[solutions notebook\].*?\.ipynb\)[^.]*\.", "", cell.source
+            )
+            cell.source = re.sub(r"\[([^\]]*)\]\([^)]*solutions/[^)]*\)", r"\1", cell.source)
+        return self._download(f"{name}.ipynb", as_text(notebook).encode(), words)
 
     def _lesson(self, name: str) -> None:
         notebook = self._lessons[name]
         first, *rest = (
             part for i in range(len(notebook.cells)) for part in self._cell(notebook, i)
         )
-        self._write(
-            f"notebooks/{name}", first, self._download(f"notebooks/{name}", "this lesson"), *rest
-        )
+        link = self._notebook(f"notebooks/{name}", notebook, "this lesson")
+        self._write(f"notebooks/{name}", first, link, *rest)
 
     def _worksheet(self, name: str) -> None:
-        notebook = read(self._source / "exercises" / "solutions" / f"{name}.ipynb")
+        notebook = read(self._file(f"exercises/solutions/{name}.ipynb"))
         parts = [notebook.cells[0].source.replace("# Solutions", "# Worksheet", 1)]
+        # Made anew, since the one in a workspace may hold somebody's answers.
+        blank = worksheet(notebook, f"{name}.ipynb")
         parts.append(
-            self._download(f"exercises/{name}", "this worksheet, which checks your answers")
+            self._notebook(f"exercises/{name}", blank, "this worksheet, which checks your answers")
         )
         if self._solutions:
-            parts.append(self._download(f"exercises/solutions/{name}", "its solutions"))
+            parts.append(self._notebook(f"exercises/solutions/{name}", notebook, "its solutions"))
         places = range(1, len(notebook.cells))
         for is_worked, run in groupby(places, lambda i: is_solution(notebook.cells[i])):
             if not is_worked:
@@ -95,12 +130,18 @@ class _Book:
         """Return a worksheet's cell that is no part of a solution, with hints and code folded."""
         cell, shown = notebook.cells[index], self._cell(notebook, index, code=False)
         if asked := EXERCISE.search(cell.source):
-            hints = enumerate(bank.find(asked[2])[1].hints, start=1)
-            folded = [_folded(f"Hint {number}", hint) for number, hint in hints]
-            return ['<div class="ck-question">', *shown, "</div>", *folded]
-        if cell.cell_type == "code" and not cell.outputs:
-            return [_folded("Set-up code", web.fenced(cell.source))]
-        return shown
+            question = self._problems[asked[1]] = bank.find(asked[2])[1]
+        elif (asked := PART.search(cell.source)) and asked[1] in self._problems:
+            question = self._problems[asked[1]].part(asked[2])
+        elif cell.cell_type == "code" and not cell.outputs:
+            return [_folded("Code", web.fenced(cell.source))]
+        else:
+            return shown
+        files = [
+            self._download(f"exercises/{n}", raw, n) for n, raw in question.data_files().items()
+        ]
+        hints = [_folded(f"Hint {n}", hint) for n, hint in enumerate(question.hints, start=1)]
+        return ['<div class="ck-question">', *shown, *files, "</div>", *hints]
 
     def _sections(self, name: str) -> Iterator[tuple[str, str]]:
         """Yield a lesson's headings, each with its prose."""
@@ -109,7 +150,7 @@ class _Book:
         yield from re.findall(r"^#{1,2} ([^\n]+)\n(.*?)(?=^## |\Z)", prose, re.M | re.S)
 
     def _reference_pages(self) -> None:
-        terms = []
+        terms: dict[str, tuple[str, str, list[str]]] = {}
         formulas = ["# Formula sheet", "The boxed results and the summary of each lesson."]
         for name, notebook in self._lessons.items():
             formulas.append(f"## {web.title_of(notebook)}")
@@ -126,16 +167,21 @@ class _Book:
                     ]
                     table = prose.partition("| Term | Meaning |")[2].partition("\n\n")[0]
                     for term, meaning in re.findall(r"^\| (.+?) \| (.+) \|$", table, re.M):
-                        where = f"[lesson {name[:2]}](notebooks/{name}.ipynb#Summary)"
-                        terms.append(f"**{term}**: {meaning} ({where})")
-        terms.sort(key=lambda row: re.sub(r"[^a-z ]", "", row.lower()))
-        self._write("glossary", "# Glossary", *terms)
+                        # A term that comes back keeps its first meaning, and gains a link.
+                        key = re.sub(r"[^a-z]", "", re.sub(r"\$.*?\$", "", term).lower()) or term
+                        where = f"[lesson {short(name)}](notebooks/{name}.ipynb#Summary)"
+                        terms.setdefault(key, (term, meaning, []))[2].append(where)
+        entries = [
+            f"**{t}**: {meaning} ({', '.join(links)})"
+            for _, (t, meaning, links) in sorted(terms.items())
+        ]
+        self._write("glossary", "# Glossary", *entries)
         self._write("formulas", *formulas)
 
     def write(self) -> None:
         """Write every page."""
-        solved = self._source / "exercises" / "solutions"
-        sheets = [name for name in self._lessons if (solved / f"{name}.ipynb").exists()]
+        names = self._course.lessons if self._course.is_course else self._lessons
+        sheets = [n for n in names if self._file(f"exercises/solutions/{n}.ipynb").exists()]
         for name in self._lessons:
             self._lesson(name)
         for name in sheets:
@@ -155,14 +201,14 @@ class _Book:
             "Each explorer here plays runs that were computed beforehand. For all of its sliders, and "
             "to have your answers checked, download a notebook and open it with `coursekit lab`."
         )
-        self._write("index", f"# {TITLE}", note, *trees)
+        self._write("index", f"# {self._course.title}", note, *trees)
 
 
 def _api() -> str:
     def entries(path: str, package: Any) -> Iterator[str]:
         for name in sorted(package.__all__, key=str.lower):
             if isinstance(thing := getattr(package, name), type):
-                yield f".. autoclass:: {path}.{name}\n   :members:\n   :no-index:"
+                yield f".. autoclass:: {path}.{name}\n   :members:"
             elif callable(thing):
                 yield f".. autofunction:: {path}.{name}"
 
@@ -179,14 +225,22 @@ def build_book(source: Path, out: Path, solutions: bool = True) -> list[str]:
     from sphinx.application import Sphinx
     from sphinx.util.docutils import docutils_namespace
 
-    with web.staged(out, "book") as site, TemporaryDirectory() as folder:
+    with (
+        web.staged(out, "book") as site,
+        TemporaryDirectory() as folder,
+        following(source) as course,
+    ):
         pages, static, warnings = Path(folder), site / "_static", StringIO()
         web.install(static, *web.KATEX)
         web.add_player(static)
-        for name in ("book.css", "maths.js"):
+        for name in ("book.css", "book.js", "maths.js"):
             shutil.copyfile(web.TEMPLATES / name, static / name)
-        _Book(source, pages, site, solutions).write()
-        (pages / "conf.py").write_text(f"project = html_title = {TITLE!r}\n{_SETTINGS}", "utf-8")
+        web.add_own_files(source, pages, site)
+        (book := _Book(source, pages, site, solutions)).write()
+        (static / "excerpts.js").write_text(f"addExcerpts({json.dumps(book.texts)});", "utf-8")
+        (pages / "conf.py").write_text(
+            f"project = html_title = {course.title!r}\n{_SETTINGS}", "utf-8"
+        )
         with docutils_namespace():
             builder = Sphinx(
                 pages, pages, site, pages / ".trees", "html", status=None, warning=warnings
@@ -209,12 +263,14 @@ napoleon_use_ivar = True
 toc_object_entries_show_parents = "hide"
 html_theme = "sphinx_book_theme"
 html_copy_source = html_show_copyright = False
-html_show_search_summary = False  # a page opened from disk may not fetch the others
+html_show_search_summary = False  # it fetches pages, which fails from disk; book.js does without
+exclude_patterns = ["data", "images"]
 html_context = {"default_mode": "light"}  # the figures are drawn on white
 html_css_files = ["katex/dist/katex.min.css", "player.css", "book.css"]
-html_js_files = ["katex/dist/katex.min.js", "player.js"]
+html_js_files = ["katex/dist/katex.min.js", "player.js", "book.js"]
 html_theme_options = {
     "navbar_persistent": [],
+    "show_toc_level": 2,
     "use_download_button": False,
     "use_fullscreen_button": False,
     "footer_content_items": [],

@@ -14,19 +14,20 @@ from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 
 from coursekit.checking import bank
 from coursekit.errors import CoursekitError
 from coursekit.files import replace_whole
+from coursekit.syllabus import following, workbook
 from coursekit.teaching.publishing.answer_cells import blank_answer
-from coursekit.workspace import workbook
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-EXERCISE = re.compile(r'^(\w+) = ck\.exercise\("([\w-]+)"\)', re.M)
-_PART = re.compile(r'^(\w+)\.part\("([\w-]+)"\)$', re.M)
+EXERCISE = re.compile(r"""^(\w+) *= *ck\.exercise\(["']([\w-]+)["']\)""", re.M)
+PART = re.compile(r'^(\w+)\.part\("([\w-]+)"\)$', re.M)
 _HOW_TO = (
     "Run the first cell, then each question's cell, and replace each `...` with your answer. "
     "When you are stuck, remove the `#` before `hint()`; each run gives one more. "
@@ -90,7 +91,7 @@ def worksheet(solutions: Any, name: str) -> Any:
             if found := EXERCISE.search(cell.source):
                 problems[found[1]] = bank.find(found[2])[1]
                 asked = problems[found[1]], found[1]
-            if (found := _PART.search(cell.source)) and found[1] in problems:
+            if (found := PART.search(cell.source)) and found[1] in problems:
                 asked = problems[found[1]].part(found[2]), found[0]
             cell.source = cell.source.replace("](../../", "](../")
             if cell.cell_type == "code":
@@ -109,12 +110,15 @@ def worksheet(solutions: Any, name: str) -> Any:
 
 def refresh(path: Path) -> None:
     """Re-run one lesson or solutions notebook. For solutions, write the worksheet too."""
-    notebook = executed(read(path), path.parent)
+    try:
+        notebook = executed(read(path), path.parent)
+    except CellExecutionError as error:
+        raise CoursekitError(f"{path} stops at {error.ename}: {error.evalue}") from None
     replace_whole(path, as_text(notebook).encode())
     if path.parent.name == "solutions":
-        sheet = as_text(worksheet(notebook, path.name))
+        with following(path.parents[2]):
+            sheet = as_text(worksheet(notebook, path.name))
         replace_whole(path.parent.parent / path.name, sheet.encode())
-    print(f"{path.relative_to(workbook()).as_posix()}: {path.stat().st_size // 1000} kB")
 
 
 def main(prefixes: list[str]) -> None:
@@ -129,7 +133,8 @@ def main(prefixes: list[str]) -> None:
         sys.exit(f"No notebook starts with {' or '.join(prefixes)}.")
     replace_whole(workbook() / bank.INDEX, bank.index().encode())
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        list(pool.map(refresh, paths))
+        for path, _ in zip(paths, pool.map(refresh, paths), strict=True):
+            print(f"{path.relative_to(workbook()).as_posix()}: {path.stat().st_size // 1000} kB")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from typing import Any
 from coursekit.checking import bank
 from coursekit.checking.questions.problem import answered_singly
 from coursekit.errors import CoursekitError
+from coursekit.syllabus import following
 from coursekit.teaching.publishing import web
 
 _REVEAL = (
@@ -56,7 +57,8 @@ def _parser() -> Any:
 
 def _html(markdown: str) -> str:
     """Render Markdown. A link to a notebook would lead nowhere from a deck, so it goes."""
-    return str(_parser().render(re.sub(r"\[([^\]]*)\]\([^)\s:]+\.ipynb[^)]*\)", r"\1", markdown)))
+    markdown = re.sub(r"\[([^\]]*)\]\([^)\s:]+\.ipynb[^)]*\)", r"\1", markdown)
+    return str(_parser().render(re.sub(r"""([("'])\.\./(images|data)/""", r"\1\2/", markdown)))
 
 
 def _misconceptions(lesson: str, section: str) -> Iterator[str]:
@@ -139,7 +141,7 @@ def _cut_from_prose(name: str, notebook: Any, site: Path) -> list[Slide]:
             slides[-1].body += [] if own else [_html(f"## {heading}")]
         place = slides[-1].notes if kind == "notes" else slides[-1].body
         if cell.cell_type == "markdown":
-            place.append(_html(cell.source))
+            place.append(_html(web.prose_of(cell)))
         else:
             code = [web.fenced(cell.source)] if "show-code" in cell.metadata.get("tags", ()) else []
             outputs = web.shown_outputs(notebook, index, site / "outputs", "outputs")
@@ -149,9 +151,10 @@ def _cut_from_prose(name: str, notebook: Any, site: Path) -> list[Slide]:
 
 def build_slides(source: Path, out: Path) -> None:
     """Build a deck for each lesson under `source`, and a page that lists them."""
-    web.require("markdown_it", "mdit_py_plugins", "pygments")
+    web.require("pygments")
     lessons = web.lessons_in(source)
-    with web.staged(out, "slides") as site:
+    with web.staged(out, "slides") as site, following(source):
+        web.add_own_files(source, site)
         for package in (web.KATEX, _REVEAL):
             web.install(site / "static", *package)
         web.add_player(site / "static")

@@ -16,6 +16,7 @@ from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import unquote
 
 import matplotlib
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -24,7 +25,9 @@ from coursekit.errors import CoursekitError
 from coursekit.explorers.browser import web_source
 from coursekit.explorers.explorer import STILL_OF
 from coursekit.explorers.recording import record
+from coursekit.syllabus import FILE, Syllabus, stems
 from coursekit.teaching.publishing.notebooks import read
+from coursekit.workspace import course_files
 
 TEMPLATES = Path(__file__).with_name("web_files")
 PAGES = Environment(
@@ -54,11 +57,16 @@ def require(*modules: str) -> None:
 
 
 def lessons_in(source: Path) -> dict[str, Any]:
-    """Return the lessons' notebooks by name."""
-    found = {}
-    for path in sorted((source / "notebooks").glob("[0-9][0-9]-*.ipynb")):
-        if "." not in path.stem:  # not the ".new" copy that an upgrade leaves
-            found[path.stem] = read(path)
+    """Return the lessons' notebooks by name: those of a course, or else those in the folder."""
+    course = Syllabus.of(source)
+    names = course.lessons if course.is_course else stems(source / "notebooks", ".ipynb")
+    paths = {name: course.find(f"notebooks/{name}.ipynb") for name in names}
+    found = {
+        name: read(path)
+        for name, path in paths.items()
+        if path.exists()
+        and (course.is_course or re.match(r"\d\d-", name) or name in course.lessons)
+    }
     if not found:
         raise CoursekitError(f"There are no lessons in {source / 'notebooks'}.")
     return found
@@ -152,6 +160,25 @@ def _recording(earlier: tuple[str, ...], source: str) -> str:
         raise CoursekitError(f"Cannot record the explorer in {source[:60]!r}: {error!r}") from None
     explorer.close()
     return recorded
+
+
+def add_own_files(source: Path, *folders: Path) -> None:
+    """Copy a course's images and data to where its pages look for them."""
+    for name, path in course_files(Syllabus.of(source)).items() if (source / FILE).exists() else ():
+        for folder in folders if not name.endswith((".ipynb", ".py", FILE)) else ():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, folder / name)
+
+
+def prose_of(cell: Any) -> str:
+    """Return a text cell's Markdown, with the pictures that were pasted into it."""
+
+    def pasted(found: re.Match[str]) -> str:
+        bundle = cell.get("attachments", {}).get(unquote(found[2]), {})
+        sources = [f"data:{kind};base64,{data}" for kind, data in bundle.items()]
+        return f'<img src="{escape(sources[0])}" alt="{escape(found[1])}">' if sources else found[1]
+
+    return re.sub(r"!\[([^\]]*)\]\(attachment:([^)]+)\)", pasted, cell.source)
 
 
 def shown_outputs(notebook: Any, index: int, folder: Path, way_there: str) -> list[str]:

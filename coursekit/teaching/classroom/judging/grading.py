@@ -30,7 +30,7 @@ from coursekit.teaching.classroom.setting.homework import normal_id
 def fingerprint(assignment: Assignment) -> str:
     """Return a digest of all that a verdict depends on. Points and penalties come later."""
     settings = assignment.sheet() | {"title": ""}, assignment.data_files()
-    files = [bank.file_of(lesson) for lesson in sorted(assignment.lessons)]
+    files = [bank.file_of(lesson, own=False) for lesson in sorted(assignment.lessons)]
     files += sorted(Path(coursekit.__file__).parent.rglob("*.py"))
     files += [assignment.bank] if assignment.bank else []
     return sha256(b"".join([repr(settings).encode(), *map(Path.read_bytes, files)])).hexdigest()

@@ -13,6 +13,7 @@ from coursekit.files import replace_whole
 FORMAT = 2
 RECORDS = ".grading"
 NEWER = "A newer release graded into this folder. Upgrade the workbook."
+TO_MARK = "to be marked by hand"
 Stamp = list[str | None]  # digests of an answer and of the work around it; None is unknown
 
 

@@ -10,7 +10,7 @@ from coursekit.checking.questions.written import BY_HAND
 from coursekit.display import Picture
 from coursekit.teaching.classroom.judging.counting import MAX_WORK
 from coursekit.teaching.classroom.judging.layout import Layout
-from coursekit.teaching.classroom.judging.results import Judged
+from coursekit.teaching.classroom.judging.results import TO_MARK, Judged
 
 MAX_PICTURES = 6
 _PHOTO = re.compile(r"\.(png|jpe?g|gif|webp|bmp|heic|pdf)$", re.I)
@@ -39,5 +39,5 @@ def written_answer(question: Question, layout: Layout, files: Mapping[str, bytes
     if len(work) > MAX_WORK:
         message += " Its text is cut short here: open the submission."
     judged = Judged("undecided", message, work=work[:MAX_WORK], pictures=pictures)
-    judged.review = "to be marked by hand"
+    judged.review = TO_MARK
     return judged

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from coursekit.checking import WrittenQuestion
 from coursekit.teaching.classroom.cells import written
-from coursekit.teaching.classroom.judging.results import Judged, Result, Stamp
+from coursekit.teaching.classroom.judging.results import TO_MARK, Judged, Result, Stamp
 from coursekit.teaching.classroom.marking.hand_marks import Item, Marking
 from coursekit.teaching.classroom.platforms.submissions import Submission
 from coursekit.teaching.classroom.setting.assignment import Assignment
@@ -68,6 +68,12 @@ class Row:
         if self.problem:
             head = f"{self.problem}; {head}" if causes else self.problem
         return "; ".join([head if self.total is None else "graded", *self.notes])
+
+    @property
+    def only_awaits_marking(self) -> bool:
+        """Whether nothing is amiss, but a written answer has no mark yet."""
+        causes = {mark.why for mark in self.marks.values()} - {""}
+        return causes == {TO_MARK} and self.total is None and not self.is_doubtful
 
     @property
     def needs_a_look(self) -> bool:

@@ -54,7 +54,7 @@ def serve(control: socket.socket, exercises: list[str]) -> None:
     prctl(_SET_DUMPABLE, 0, 0, 0, 0)  # no child may read or write this process's memory
     student.prepared()
     for name in exercises:
-        bank.find(name)
+        bank.find(name, own=False)
     student.silence()
     sound = _condition()
     while _condition() == sound:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import coursekit
-from coursekit.workspace import workbook
+from coursekit.syllabus import workbook
 
 SCRATCH, MAX_SCRATCH = "/scratch", 200_000_000  # bytes
 NO_GROUP = 65534

@@ -1,22 +1,20 @@
 """Read and check a lecturer's assignment file."""
 
 import math
-import re
-import tomllib
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from coursekit.checking import bank
+from coursekit.checking import WrittenQuestion, bank
 from coursekit.checking.questions.problem import answered_singly
 from coursekit.checking.questions.question import Question
 from coursekit.errors import CoursekitError, suggestion, unknown_name
-from coursekit.files import decode, read_bytes
+from coursekit.syllabus import read_toml
 from coursekit.teaching.classroom.setting import homework
 from coursekit.teaching.classroom.setting.lateness import DAY, WAIVED, LateRules
-from coursekit.teaching.classroom.setting.own_bank import load_bank
+from coursekit.teaching.classroom.setting.own_bank import packed
 from coursekit.teaching.classroom.setting.sealed import seal
 
 FORMAT = 1
@@ -85,7 +83,7 @@ class Assignment:
     @property
     def lessons(self) -> set[str]:
         """The lessons from whose banks those come."""
-        return {bank.find(name)[0] for name in self.built_in} - {""}
+        return {bank.find(name, own=False)[0] for name in self.built_in} - {""}
 
     def feedback_on(self, name: str) -> str:
         """Return how much `check` tells about an exercise. It cannot judge a private one."""
@@ -97,6 +95,12 @@ class Assignment:
 
     def sheet(self, whole: bool = False) -> dict[str, Any]:
         """Return what students may know, as `coursekit.homework` takes it. See `seal`."""
+        revealed = {"bank": packed(self.bank)} if self.reveal_own and self.bank and whole else {}
+
+        def outline(question: Question) -> dict[str, Any]:
+            is_judged = not isinstance(question, WrittenQuestion)
+            return seal(question, self.feedback == "full", whole) | (revealed if is_judged else {})
+
         return {
             "format": homework.FORMAT,
             "title": self.title,
@@ -104,7 +108,7 @@ class Assignment:
             "variants": self.variants,
             "limits": [self.seconds_per_cell, self.memory_mb],
             "exercises": [
-                seal(question, self.feedback == "full", whole) if name in self.own else name
+                outline(question) if name in self.own else name
                 for name, question in self.exercises.items()
             ],
         }
@@ -112,13 +116,9 @@ class Assignment:
 
 def load_assignment(path: Path) -> Assignment:
     """Read an assignment file. A fault names its key."""
-    text = decode(read_bytes(path), path.name)[0]
+    written = read_toml(path)
     try:
-        written = tomllib.loads(re.sub("\r\n?", "\n", text))
         return _checked(path, _filled(written), frozenset(written))
-    except tomllib.TOMLDecodeError as error:
-        curly = ' Use straight quotes ("), not curly ones.' if re.search("[“”‘’]", text) else ""
-        raise CoursekitError(f"{path.name} is not valid TOML: {error}.{curly}") from None
     except CoursekitError as error:
         raise CoursekitError(f"{path.name}: {error}") from None
 
@@ -155,7 +155,7 @@ def _checked(path: Path, settings: dict[str, Any], keys: frozenset[str]) -> Assi
         if not least <= settings[key] <= most:
             raise _bad(key, f"lie between {least} and {most}")
     bank_path = path.parent / settings["bank"] if settings["bank"] else None
-    own = load_bank(bank_path) if bank_path else {}
+    own = bank.load(bank_path) if bank_path else {}
     names = settings["exercises"]
     if twice := [name for name in names if names.count(name) > 1]:
         raise CoursekitError(f"exercises lists {twice[0]!r} twice.")
@@ -235,11 +235,12 @@ def _flat(table: dict[str, Any]) -> dict[str, Any]:
 def _find(name: str, own: dict[str, Question]) -> Question:
     # A lecturer's own id wins, so that a later release can add exercises without harm.
     try:
-        return own.get(name) or bank.find(name)[1]
+        return own.get(name) or bank.find(name, own=False)[1]
     except CoursekitError as error:
         near = suggestion(name, own)
         text = f"There is no exercise {name!r}.{near}" if near else str(error)
-        raise CoursekitError(f"exercises: {text}") from None
+        hint = "" if own else ' For one of your own, name its file: bank = "my_bank.py".'
+        raise CoursekitError(f"exercises: {text}{hint}") from None
 
 
 def _points(written: Any, exercises: dict[str, Question]) -> dict[str, float]:

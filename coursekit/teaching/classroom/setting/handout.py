@@ -49,7 +49,7 @@ def _worth(points: float) -> str:
 def _heading(assignment: Assignment, number: int, question: Question) -> str:
     points = sum(assignment.points[part.id] for part in answered_singly(question))
     lines = [f"## Question {number} {_worth(points)}"]
-    if question.id not in assignment.own and (lesson := bank.find(question.id)[0])[:2].isdigit():
+    if question.id not in assignment.own and (lesson := bank.find(question.id, own=False)[0]):
         lines.append(f"This follows lesson {lesson[:2]}.")
     told = set(map(assignment.feedback_on, assignment.exercises))
     is_exception = len(told) > 1 and assignment.feedback_on(question.id) != assignment.feedback

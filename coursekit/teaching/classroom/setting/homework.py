@@ -4,6 +4,7 @@ import copy
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from coursekit.checking import bank
@@ -12,6 +13,7 @@ from coursekit.checking.questions.question import Question, is_blank
 from coursekit.checking.verdict import FOLLOWS_THROUGH, Verdict
 from coursekit.display import literal, shell, show_markdown
 from coursekit.errors import CoursekitError
+from coursekit.teaching.classroom.setting.own_bank import unpacked
 from coursekit.teaching.classroom.setting.sealed import Outline, Sealed, unsealed, without_answer
 
 FORMAT = 2
@@ -41,7 +43,17 @@ def out_of_time(seconds: float) -> str:
 
 def question_of(entry: str | Outline) -> tuple[str | None, Question]:
     """Return the lesson and the question for one of a sheet's exercises."""
-    return bank.find(entry) if isinstance(entry, str) else (None, unsealed(entry))
+    if isinstance(entry, str):
+        return bank.find(entry, own=False)
+    shown = unsealed(entry)
+    if "bank" not in entry:
+        return None, shown
+    whole = unpacked(entry["bank"])[entry["id"]]  # whose images and files are not on this computer
+    parts = zip(getattr(whole, "parts", ()), getattr(shown, "parts", ()), strict=True)
+    for true, seen in [(whole, shown), *parts]:
+        true.files = seen.files
+        true.figure = seen.figure if isinstance(true.figure, Path) else true.figure
+    return None, whole
 
 
 class SetExercise(Exercise):

@@ -1,50 +1,19 @@
-"""A lecturer's own questions: load them from a file, and test them."""
+"""A lecturer's own questions: test them, and pack them for students who may see their verdicts."""
 
-import re
-import runpy
-import traceback
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from coursekit.checking import ChoiceQuestion, NumberQuestion, WrittenQuestion
+from coursekit.checking import ChoiceQuestion, NumberQuestion, WrittenQuestion, bank
 from coursekit.checking.questions.problem import answered_singly
-from coursekit.checking.questions.question import LEVELS, Question
-from coursekit.errors import CoursekitError
+from coursekit.checking.questions.question import Question
 from coursekit.teaching.classroom.setting.sealed import seal
 
 VARIANTS = 100
-_RESERVED = ("student", "status", "total", "row-key")  # the other columns of grades.csv
-
-
-def load_bank(path: Path) -> dict[str, Question]:
-    """Run a bank file, and return its `QUESTIONS` by id."""
-    if not path.is_file():
-        raise CoursekitError(f"There is no bank file {path}.")
-    try:
-        listed = runpy.run_path(str(path)).get("QUESTIONS")
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        where = path.name + "".join(lines[-1:])
-        raise CoursekitError(f"{where}: {type(error).__name__}: {error}") from None
-    if not isinstance(listed, list | tuple) or not all(isinstance(q, Question) for q in listed):
-        raise CoursekitError(f"{path.name} must define QUESTIONS, a list of questions.")
-    found: dict[str, Question] = {}
-    for question in listed:
-        if question.id in (*found, *_RESERVED) or not re.fullmatch(r"[A-Za-z0-9_-]+", question.id):
-            raise CoursekitError(
-                f"{path.name}: the id {question.id!r} must be plain words with hyphens, used once."
-            )
-        if question.level not in LEVELS:
-            raise CoursekitError(f"{path.name}: the level of {question.id} must be 1, 2 or 3.")
-        for each in (question, *getattr(question, "parts", ())):  # files lie beside the bank
-            if isinstance(each.figure, str | Path):
-                each.figure = path.parent / each.figure
-            names = [each.files] if isinstance(each.files, str | Path) else each.files
-            each.files = [path.parent / name for name in names]
-        found[question.id] = question
-    return found
 
 
 def faults(question: Question) -> list[str]:
@@ -95,3 +64,16 @@ def _faults(question: Any) -> Iterator[str]:
             yield f"the credit for {mistake.id} must lie between 0 and 1"
         if (verdict := judged(mistake.answer)).status != "incorrect":
             yield f"the mistake {mistake.id} is {verdict.status}"
+
+
+def packed(path: Path) -> str:
+    """Return a bank file as text that a glance does not read. That hides it from nobody who tries."""
+    return b64encode(zlib.compress(path.read_bytes())).decode()
+
+
+@cache
+def unpacked(text: str) -> dict[str, Question]:
+    """Return the questions of a bank that was packed."""
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "bank.py")).write_bytes(zlib.decompress(b64decode(text)))
+        return bank.load(path)

@@ -1,5 +1,8 @@
 // Typeset every .math element with KaTeX.
 
+// Signs such as ² and °, which the page's own font has; and the marks on a derivation's lines.
+const TOLERATED = ["unknownSymbol", "unicodeTextInMathMode", "htmlExtension", "newLineInDisplayMode"];
+
 /** Give each line of a derivation a class, by which a deck can reveal it. */
 function markLines(tex) {
   const found = tex.match(/^\s*\\begin\{aligned\}([^]*)\\end\{aligned\}([\s.,]*)$/);
@@ -18,12 +21,16 @@ function typeset() {
     // Punctuation joins the formula before it, or a line could begin with a comma.
     const [mark] = (node.tagName === "SPAN" && node.nextSibling?.data?.match(/^[,.;:?)]+/)) || [""];
     if (mark) node.nextSibling.deleteData(0, mark.length);
-    katex.render(markLines(bare) + (mark && `\\text{${mark}}`), node, {
-      displayMode: node.tagName === "DIV",
-      throwOnError: false,
-      strict: false,
-      trust: ({ command }) => command === "\\htmlClass",
-    });
+    try {
+      katex.render(markLines(bare) + (mark && `\\text{${mark}}`), node, {
+        displayMode: node.tagName === "DIV",
+        strict: (fault) => (TOLERATED.includes(fault) ? "ignore" : "error"),
+        trust: ({ command }) => command === "\\htmlClass",
+        macros: { "·": "\\TextOrMath{$\\cdot$}{\\cdot}" }, // as in N·m, which KaTeX cannot set as text
+      });
+    } catch (error) {
+      node.replaceChildren(Object.assign(document.createElement("code"), { className: "katex-error", textContent: bare, title: error }));
+    }
   }
 }
 
