@@ -22,7 +22,7 @@ def check(requirement: str, folder: Path) -> None:
     subprocess.run(["uv", "venv", "--quiet", "--python", sys.executable, folder], check=True)
     subprocess.run(["uv", "pip", "install", "--quiet", "--python", folder, requirement], check=True)
     command = folder / ("Scripts" if os.name == "nt" else "bin") / "coursekit"
-    with running_lab(folder / "workspace", [command]) as lab:
+    with running_lab(folder / "workspace", executable=[command]) as lab:
         with lab.open(lab.write("homework.ipynb", HOMEWORK)) as page:
             run_all(page)
             in_view(page)

@@ -23,7 +23,9 @@ faults = [
 with TemporaryDirectory() as scratch:
     (wanted := Path(scratch, "requirements.txt")).write_text(locked)
     for platform in PLATFORMS:
-        for python in PYTHONS:
+        for python in PYTHONS[
+            platform == "aarch64-pc-windows-msvc" :
+        ]:  # which 3.11 lacks wheels for
             install = ["uv", "pip", "install", "--dry-run", "--no-deps", "--only-binary", ":all:"]
             install += ["--python-platform", platform, "--python-version", python]
             done = subprocess.run(

@@ -76,7 +76,7 @@ def chromium():
 
 
 @contextmanager
-def running_lab(root, executable=(sys.executable, "-m", "coursekit")):
+def running_lab(root, verb="lab", executable=(sys.executable, "-m", "coursekit")):
     settings = root.parent / f"{root.name}-jupyter"
     for name, choice in SETTINGS.items():
         path = settings / f"lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
@@ -87,7 +87,7 @@ def running_lab(root, executable=(sys.executable, "-m", "coursekit")):
     environment = os.environ | private | {"COURSEKIT_STILLS": "0"}
     log = settings / "log.txt"
     with log.open("wb") as file:
-        arguments = [*executable, "lab", str(root), "--no-browser"]
+        arguments = [*executable, verb, str(root), "--no-browser"]
         server = subprocess.Popen(arguments, env=environment, stdout=file, stderr=file)
     try:
         deadline = time.monotonic() + PATIENCE / 1000

@@ -37,7 +37,12 @@ def progress(folder: str | Path = ".") -> None:
     with following(workspace):
         lessons = bank.lessons()
     for lesson, questions in lessons.items():
-        found = {q: _entry(q, entries) for q in questions if not isinstance(q, WrittenQuestion)}
+        checked = [q for q in questions if not (q.replaced_by or isinstance(q, WrittenQuestion))]
+        # Whoever has worked on an exercise that has since been replaced keeps that record.
+        twins = {
+            q.replaced_by: entries[q.id] for q in questions if q.replaced_by and q.id in entries
+        }
+        found = {q: _entry(q, twins | entries) for q in checked}
         hinted = [q for q, entry in found.items() if entry.hints]
         shown = [q for q, entry in found.items() if entry.saw_solution]
         stuck = [q for q, entry in found.items() if entry.attempts and not entry.solved]

@@ -1,6 +1,7 @@
 """Exercises for lesson 13: friction."""
 
 import math
+from dataclasses import replace
 
 import sympy as sp
 from sympy.physics.vector import dynamicsymbols
@@ -75,6 +76,50 @@ def _winch() -> ck.Mechanism:
 
 
 SLEDGE_MASS, NET_PULL, RUBBING = m + J / r**2, (tau - tau_c) / r, mu * m * g * sp.cos(alpha)
+
+BLOCK = NumberQuestion(
+    id="where-the-block-stops",
+    title="Where the block stops",
+    section="Where the block stops",
+    text="""
+        A block on a level floor is tied to a wall by a spring, which is relaxed at $x = 0$. You pull
+        the block towards positive $x$ until the spring's tension is $F_0$, and release it from rest.
+        There is no viscous friction, and the static level applies at every halt. At what $x$ does
+        it stay for good? Give the sign too.
+        """,
+    given=[
+        ck.Parameter(m, "kg", "mass", 2.0),
+        ck.Parameter(k, "N/m", "stiffness", 200.0),
+        ck.Parameter(F_c, "N", "Coulomb friction", 3.0),
+        ck.Parameter(F_s, "N", "breakaway force", 5.0),
+        ck.Parameter(F_0, "N", "tension at release", 34.4),
+    ],
+    # The forces fix the number of swings, so every variant stops after the same one.
+    vary="m k",
+    reference=lambda m, k, F_c, F_s, F_0: _resting_place(F_0 / k, k, F_c, F_c, F_s / F_c),
+    unit="m",
+    mistakes=[
+        Mistake(
+            "breaks-at-coulomb",
+            lambda m, k, F_c, F_s, F_0: _resting_place(F_0 / k, k, F_c, F_c),
+            "That is one swing too many. Which level decides whether a halted block stays?",
+        ),
+        Mistake(
+            "edge-of-band",
+            -F_s / k,
+            "The block does not stop on entering the dead band. Its speed must reach zero.",
+        ),
+        Mistake(
+            "other-edge-of-band",
+            F_s / k,
+            "That is the edge of the dead band, and the block may halt anywhere inside it.",
+        ),
+    ],
+    hints=[
+        "List the turning points. One level sets what each swing loses, and the other the end.",
+        r"Start at $F_0/k$. Mirror each turning point in the shifted centre, then test the halt.",
+    ],
+)
 
 QUESTIONS = [
     ChoiceQuestion(
@@ -160,48 +205,28 @@ QUESTIONS = [
             "At breakaway the speed has no sign yet. Which way is the block about to go?",
         ],
     ),
-    NumberQuestion(
-        id="where-the-block-stops",
-        title="Where the block stops",
-        section="Where the block stops",
-        text="""
-        A block on a level floor is tied to a wall by a spring, which is relaxed at $x = 0$. You pull
-        the block towards positive $x$ until the spring's tension is $F_0$, and release it from rest.
-        There is no viscous friction, and the static level applies at every halt. At what $x$ does
-        it stay for good? Give the sign too.
-        """,
+    replace(
+        BLOCK,
+        id="where-the-block-rests",
         given=[
-            ck.Parameter(m, "kg", "mass", 2.0),
-            ck.Parameter(k, "N/m", "stiffness", 200.0),
-            ck.Parameter(F_c, "N", "Coulomb friction", 3.0),
-            ck.Parameter(F_s, "N", "breakaway force", 5.0),
-            ck.Parameter(F_0, "N", "tension at release", 34.4),
+            *BLOCK.given[:3],
+            ck.Parameter(F_s, "N", "breakaway force", 4.2),
+            ck.Parameter(F_0, "N", "tension at release", 27.8),
         ],
-        # The forces fix the number of swings, so every variant stops after the same one.
-        vary="m k",
-        reference=lambda m, k, F_c, F_s, F_0: _resting_place(F_0 / k, k, F_c, F_c, F_s / F_c),
-        unit="m",
         mistakes=[
+            *BLOCK.mistakes,
             Mistake(
-                "breaks-at-coulomb",
-                lambda m, k, F_c, F_s, F_0: _resting_place(F_0 / k, k, F_c, F_c),
-                "That is one swing too many. Which level decides whether a halted block stays?",
-            ),
-            Mistake(
-                "edge-of-band",
-                -F_s / k,
-                "The block does not stop on entering the dead band. Its speed must reach zero.",
-            ),
-            Mistake(
-                "other-edge-of-band",
-                F_s / k,
-                "That is the edge of the dead band, and the block may halt anywhere inside it.",
+                "static-throughout",
+                lambda m, k, F_c, F_s, F_0: _resting_place(F_0 / k, k, F_s, F_s),
+                "The static level holds a block at rest. While it slides, it feels the Coulomb level.",
             ),
         ],
-        hints=[
-            "List the turning points. One level sets what each swing loses, and the other the end.",
-            r"Start at $F_0/k$. Mirror each turning point in the shifted centre, then test the halt.",
-        ],
+    ),
+    # With this data, using the static level throughout happens to give the right answer.
+    replace(
+        BLOCK,
+        replaced_by="where-the-block-rests",
+        worked="Each swing loses $2F_c/k$. The block stays at the first turning point within $F_s/k$.",
     ),
     ExpressionQuestion(
         id="dry-friction-from-peaks",

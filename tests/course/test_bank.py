@@ -19,6 +19,7 @@ from coursekit.checking import (
     bank,
 )
 from coursekit.checking.feedback.dimensions import misfit
+from coursekit.checking.formula import Formula
 from coursekit.checking.judging.function_calls import call
 from coursekit.checking.questions.problem import answered_singly
 from coursekit.checking.questions.symbolic import flat
@@ -152,6 +153,45 @@ def test_every_variant_is_a_sensible_question(question):
         for mistake in variant.mistakes:
             verdict = variant.judge(as_answer(variant, mistake.answer))
             assert verdict.status == "incorrect", (mistake.id, [p.default for p in variant.given])
+
+
+def typical_slips(question):
+    """Yield ways to misuse the data: one value for its like, or one left out, doubled or halved."""
+    for given in question.given:
+        name = given.name
+        yield f"no {name}", lambda data, name=name: data | {name: 1e-9 * data[name]}
+        yield f"twice {name}", lambda data, name=name: data | {name: 2 * data[name]}
+        for other in (p.name for p in question.given if p.unit == given.unit and p is not given):
+            yield f"{other} for {name}", lambda data, a=name, b=other: data | {a: data[b]}
+
+
+@pytest.mark.slow
+@each(NumberQuestion)
+def test_no_typical_slip_passes_by_an_accident_of_the_data(question):
+    def passes(slip, data):
+        try:
+            right, slipped = (
+                question.reference(**each)
+                if callable(question.reference)
+                else Formula(formula)(each)
+                for each in (data, slip(data))
+            )
+            return abs(slipped - right) <= question.tolerance * abs(right)
+        except Exception:  # the slip leads nowhere
+            return False
+
+    formula = None if callable(question.reference) else sp.sympify(question.reference).doit()
+    data, rng = {p.name: p.default for p in question.given}, random.Random(question.id)
+    others = [
+        {name: value * rng.uniform(0.7, 1.4) for name, value in data.items()} for _ in range(8)
+    ]
+    # A slip that passes with most data changes little or nothing, and is no accident.
+    lucky = [
+        words
+        for words, slip in typical_slips(question)
+        if passes(slip, data) and sum(passes(slip, each) for each in others) < 3
+    ]
+    assert bool(lucky) == bool(question.replaced_by), lucky
 
 
 @pytest.mark.slow

@@ -3,10 +3,14 @@
 import re
 from urllib.parse import unquote
 
+import matplotlib
 import pytest
+from matplotlib import pyplot
 
 from coursekit.checking import bank
+from coursekit.checking.exercise import Exercise
 from coursekit.checking.questions.problem import answered_singly
+from coursekit.checking.solutions import worked_solution
 from coursekit.syllabus import workbook
 from coursekit.teaching.publishing.notebooks import as_text, executed, read, worksheet
 
@@ -26,8 +30,12 @@ def statuses(notebook):
     return [found[1] for text in texts if (found := re.match(pattern, text))]
 
 
+def in_worksheet(lesson):
+    return [question for question in bank.questions_of(lesson) if not question.replaced_by]
+
+
 def answers_in(lesson):
-    return [part for question in bank.questions_of(lesson) for part in answered_singly(question)]
+    return [part for question in in_worksheet(lesson) for part in answered_singly(question)]
 
 
 def headings(path):
@@ -75,8 +83,26 @@ def test_every_exercise_has_a_worked_answer_that_passes(lesson):
     # nbval shows that these stored outputs are what the code gives today.
     solutions = read(ROOT / "exercises/solutions" / f"{lesson}.ipynb")
     asked = re.findall(r'ck\.exercise\("(.+?)"\)', "\n".join(c.source for c in solutions.cells))
-    assert sorted(asked) == sorted(question.id for question in bank.questions_of(lesson))
+    assert sorted(asked) == sorted(question.id for question in in_worksheet(lesson))
     assert statuses(solutions) == ["correct"] * len(answers_in(lesson))
+
+
+@pytest.mark.slow
+def test_each_solution_runs_where_it_is_shown(lesson, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for cell in read(ROOT / "exercises" / f"{lesson}.ipynb").cells:  # with no answer typed
+        if cell.cell_type == "code":
+            monkeypatch.setattr(Exercise, "_show", lambda _: None)
+            with matplotlib.rc_context():
+                exec(cell.source, names)
+    verdicts = []
+    monkeypatch.setattr(Exercise, "_deliver", lambda _, verdict: verdicts.append(verdict.status))
+    for question in answers_in(lesson):
+        blocks = re.findall(r"```python\n(.*?)```", worked_solution(lesson, question.id), re.S)
+        exec("\n".join(blocks), dict(names))
+        assert verdicts.pop() == "correct", question.id
+    pyplot.close("all")
 
 
 def test_the_worksheet_is_fresh(lesson):

@@ -1,5 +1,6 @@
 """The workbook in real JupyterLab, in Chromium."""
 
+import re
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, build_opener
 
@@ -183,3 +184,128 @@ def test_a_fast_drag_queues_nothing_and_a_rerun_leaks_nothing(lab):
         assert last == 100 and computed < 30
         output_of(page, 0)
         assert int(output_of(page, 2)) == widgets_before
+
+
+def source_of(page, index):
+    cells = "jupyterapp.shell.currentWidget.content.model.cells"
+    return page.evaluate(f"i => {cells}.get(i).sharedModel.getSource()", index)
+
+
+def test_a_diagram_is_drawn_by_pointer_and_keyboard_and_kept_in_the_cell(lab, tmp_path):
+    cells = (
+        'import coursekit as ck\na = ck.exercise("site-hoist").part("a")',
+        'diagram = ""\na.check(diagram)',
+    )
+    with lab.open(lab.write("draw.ipynb", *cells), height=720) as page:
+        run_all(page)
+        drum, load = page.locator(".ck-body").first, page.locator(".ck-body").last
+        drum.scroll_into_view_if_needed()
+        for point, (right, down), label in (
+            ("A", (4, 60), "T"),
+            ("O", (50, 3), "H"),
+            ("O", (0, -45), "V"),
+        ):
+            box = drum.locator(f"[data-point={point}]").bounding_box()
+            x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            page.mouse.move(x, y), page.mouse.down(), page.mouse.move(x + right, y + down, steps=3)
+            page.mouse.up(), page.keyboard.type(label)
+        for button, label in (("an anticlockwise", "tau"), ("a clockwise", "b theta'")):
+            drum.get_by_role("button", name=f"Add {button} torque").press("Enter")
+            page.keyboard.type(label)
+        load.locator("[data-point=A]").press("ArrowDown"), page.keyboard.type("T")
+        line = "drum: T down at A, H right at O, V up at O, tau ccw, b theta' cw; load: T down at A"
+        expect(page.locator(".ck-line input")).to_have_value(line)
+        expect(page.locator(".ck-status")).to_contain_text("Not in the cell yet")
+        output_of(page, 1)
+        expect(page.locator(".jp-Notebook")).to_contain_text("the rope can only pull")
+        assert source_of(page, 1).startswith(f'diagram = "{line}"')
+        page.screenshot(path=tmp_path / "feedback.png")
+        load.get_by_label("direction").select_option("90")
+        load.locator("[data-point=G]").press("ArrowDown"), page.keyboard.type("m g")
+        expect(page.locator(".ck-line input")).to_have_value(re.compile("m g down at G"))
+        output_of(page, 0)  # by which time the kernel has heard of it
+        command(page, "docmanager:save")
+    with lab.open("draw.ipynb") as page:  # tomorrow: the last arrows never reached the cell
+        expect(page.get_by_text("To go on drawing")).to_be_visible()
+        run_all(page)
+        expect(page.locator(".jp-Notebook")).to_contain_text("Everything that acts is there")
+        assert "T up at A, m g down at G" in source_of(page, 1)
+        page.locator(".ck-line input").fill("load: W down at G")
+        page.keyboard.press("Enter")
+        expect(page.locator(".ck-arrow")).to_have_count(1)
+        assert page.errors == []
+
+
+def test_a_reopened_or_restarted_lesson_shows_the_still_and_says_what_to_run(lab):
+    with lab.open(lab.write("again.ipynb", CRANK)) as page:
+        run_all(page)
+        in_view(page)
+        still = page.locator(".ck-stand-in")
+        expect(still).to_be_attached(), expect(still).to_be_hidden()
+        command(page, "docmanager:save")
+        page.evaluate(
+            "async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }"
+        )
+        (
+            expect(still.locator("img")).to_be_visible(),
+            expect(page.locator(".ck-explorer")).to_be_hidden(),
+        )
+    with lab.open("again.ipynb") as page:
+        expect(page.locator(".ck-stand-in img")).to_be_visible()
+        expect(page.locator(".ck-stand-in")).to_contain_text("Run All Cells")
+        expect(page.get_by_text("Error displaying widget")).to_be_hidden()
+
+
+def test_an_explorer_keeps_its_word(lab):
+    made = "import coursekit as ck\nshown = ck.gallery.crank_dynamics()\nshown"
+    asked = "s = shown.on_screen(); print(round(shown.view.t[s.frame], 1), s.has_forces, bool(s.ghost), shown.values['r'])"
+    with lab.open(lab.write("word.ipynb", made, asked)) as page:
+        run_all(page)
+        explorer = in_view(page)
+        explorer.locator(".ck-guesses button").first.click()
+        expect(explorer.locator(".ck-faint")).to_be_visible()
+        readout = explorer.locator(".widget-slider:has-text('crank radius') .widget-readout")
+        readout.click(), page.keyboard.press("Control+A"), page.keyboard.type("0,0237\n")
+        expect(readout).to_have_text("0.0237")
+        explorer.locator(".ck-scrubber").fill("300"), explorer.get_by_label("Forces").uncheck()
+        save = explorer.get_by_role("button", name="Save CSV")
+        save.scroll_into_view_if_needed()
+        place = save.bounding_box()
+        save.click()
+        expect(explorer.locator(".ck-message")).to_contain_text("Saved")
+        assert save.bounding_box() == place
+        half = ck.gallery.crank_dynamics().view.t[-1] / 2
+        assert output_of(page, 1) == f"{half:.1f} False True 0.0237\n"
+        header, first = (
+            row.split(",")
+            for row in next(lab.root.glob("*crank*.csv")).read_text("utf-8").splitlines()[:2]
+        )
+        assert first[header.index("setting r (m)")] == "0.0237" and "pinned time t (s)" in header
+        explorer.get_by_role("button", name="Reset").click()
+        expect(explorer.get_by_role("button", name="Pin this run")).to_be_visible()
+        expect(explorer.locator(".ck-faint")).to_be_hidden()
+
+
+def test_each_machine_and_its_controls_fit_a_small_screen_together(lab, tmp_path):
+    names = [f"gallery.{name}()" for name in ck.gallery.__all__]
+    names.append("explore_elimination(ck.mechanisms.rack_and_pinion())")
+    with lab.open(
+        lab.write("all.ipynb", *(f"import coursekit as ck\nck.{n}" for n in names)), height=720
+    ) as page:
+        page.evaluate("jupyterapp.shell.expandLeft()")
+        run_all(page)
+        faults = []
+        for index, name in enumerate(names):
+            explorer = page.locator(".ck-explorer").nth(index)
+            explorer.locator(".ck-controls").scroll_into_view_if_needed()
+            explorer.locator(".ck-player").evaluate("player => player.scrollIntoView()")
+            top, controls = (
+                explorer.locator(part).bounding_box() for part in (".ck-player", ".ck-controls")
+            )
+            plots = [each.bounding_box()["height"] for each in explorer.locator(".ck-layers").all()]
+            if (height := controls["y"] + controls["height"] - top["y"]) > 590 or min(
+                plots, default=150
+            ) < 150:
+                faults.append((name, height, plots))
+            page.screenshot(path=tmp_path / f"{index}.png")
+        assert faults == [] and page.errors == []

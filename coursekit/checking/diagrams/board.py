@@ -76,9 +76,7 @@ def read_line(text: Any, board: Sequence[Panel]) -> list[Drawn]:
 
 def _arrow(text: str, panel: Panel) -> Drawn:
     points = panel["points"]
-    if not (
-        found := _ARROW.fullmatch(text) or _ARROW.fullmatch(_POINT_FIRST.sub(r"\1 \3 \2", text))
-    ):
+    if not (found := _ARROW.fullmatch(_POINT_FIRST.sub(r"\1 \3 \2", text))):
         raise Unreadable(
             f'{text[:60]!r} is not an arrow. Write a force as in "F up at {next(iter(points))}" '
             'or "F 30° at ...", and a torque as in "tau ccw" or "tau cw".'

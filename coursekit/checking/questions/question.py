@@ -74,6 +74,8 @@ class Question:
     worked
         The worked solution in Markdown, or a function that returns it. The workbook's own stand
         in its solutions notebooks instead.
+    replaced_by
+        The id of a better twin, which has taken this one's place in the worksheet.
     """
 
     id: str
@@ -89,6 +91,7 @@ class Question:
     files: Sequence[str | Path] | Mapping[str, bytes] = ()
     gives: Any = None
     worked: str | Callable[[], str] = ""
+    replaced_by: str = ""
 
     def judge(self, answer: Any) -> Verdict:
         """Return the verdict on an answer, without displaying or recording it."""

@@ -24,7 +24,7 @@ def list_exercises(lesson: int | None, level: int | None, own: Path | None) -> I
         raise CoursekitError(f"There is no lesson {lesson}.")
     for name, questions in chosen.items():
         yield name
-        questions = [*questions, *open_questions(name).values()]
+        questions = [*(q for q in questions if not q.replaced_by), *open_questions(name).values()]
         for q in sorted((q for q in questions if level in (None, q.level)), key=lambda q: q.level):
             kind = type(q).__name__.removesuffix("Question").lower() + "*" * q.varies
             yield f"  {q.id:<34}{LEVELS[q.level]:<10}{kind:<12}{q.title}"
@@ -70,6 +70,9 @@ def assign(path: Path, out: Path, say: Say) -> None:
             f"With reveal_own, the handout holds the whole of {assignment.bank.name}: every answer, "
             "mistake and rubric in it, set or not. It is packed, but a student who tries can read it."
         )
+    for name, question in assignment.exercises.items():
+        if question.replaced_by:
+            say(f"A common slip passes {name}. For new homework, set {question.replaced_by}.")
     if public := [name for name in assignment.built_in if not name.startswith("level-")]:
         say(f"The worked solutions of {', '.join(public)} are public: every workspace has them.")
     if any(name.startswith("level-") for name in assignment.built_in):
