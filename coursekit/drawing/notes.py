@@ -10,6 +10,7 @@ from coursekit.drawing.annotations import angle_mark, arrow, dimension, label, t
 from coursekit.drawing.hardware import Hardware
 from coursekit.drawing.posed import caption, plain_text, unit
 from coursekit.drawing.scene import Part, Scene, extent, pair
+from coursekit.modelling.bodies import Body, Ground
 from coursekit.modelling.joints import Pin, Rod, Rolling
 from coursekit.modelling.layout import Action, Arrow
 from coursekit.modelling.newton import FreeBody
@@ -28,7 +29,7 @@ def notes_on(machine: Hardware, scene: Scene) -> Part:
             notes += _drive(machine, each, actions[0], torques[actions[0].body])
     for free in machine.assembly.bodies:
         notes += _positive_directions(machine, free, torques[free.body])
-    notes += _dimensions(machine)
+    notes += _dimensions(machine) + _slopes(machine)
     for each in (a for a in machine.assembly.applied if a.kind in ("friction", "contact")):
         at = np.mean([machine.point(action) for action in each.actions if action.body in torques])
         notes += label(plain_text(each.name), pair(at - 0.1j * size), (0, -1), "purple")
@@ -57,7 +58,7 @@ def notes_on(machine: Hardware, scene: Scene) -> Part:
             outward = 1j if machine.hangs(hub := complex(machine.at(free.pivot))) else -1j
             edge = hub + outward * (radius + 0.12 * size)
         elif radius:
-            outward = np.exp(1j * _clear_side(torques[body], 1.6))
+            outward = np.exp(1j * _clear_side(torques[body], _off_its_block(machine, body)))
             edge = centre + outward * radius
         text = plain_text(body.name) + (" $" + r",\ ".join(sizes) + "$" if sizes else "")
         notes += label(text, pair(edge), pair(outward), "faint")
@@ -85,6 +86,15 @@ def _occupied(machine: Hardware, free: FreeBody) -> list[float]:
     return taken
 
 
+def _off_its_block(machine: Hardware, wheel: Body) -> float:
+    """Return the best direction for a wheel's name: away from a block that carries it, or up."""
+    for block in (pin.bodies[0] for pin in machine.joints(Pin) if pin.bodies[1] is wheel):
+        away = machine.at(machine.hub(wheel)) - machine.at(machine.layout.centre(block))
+        if machine.guide_of(block) and abs(away) > 1e-6 * machine.size:
+            return float(np.angle(away))
+    return 1.6
+
+
 def _clear_side(taken: list[float], preferred: float) -> float:
     """Return the free direction nearest to one that is preferred, and count it as taken."""
     options = preferred + np.array([0, *(s * k for k in np.arange(1, 9) * 0.39 for s in (1, -1))])
@@ -109,6 +119,9 @@ def _dimensions(machine: Hardware) -> Part:
     spans = [(*map(machine.at, rod.ends), layout.adopt(rod.length)) for rod in machine.joints(Rod)]
     for body in (body for body in layout.bodies if not machine.guide_of(body)):
         hub = machine.hub(body)
+        if arms := _lever_arms(machine, body):
+            notes += arms
+            continue
         far = max(
             [*machine.named_points(body), layout.centre(body)],
             key=lambda p: abs(machine.local(p) - machine.local(hub)),
@@ -133,6 +146,47 @@ def _dimensions(machine: Hardware) -> Part:
                 pair(0.4 * a + 0.6 * b + 0.03 * machine.size * side),
                 pair(side),
             )
+    return notes
+
+
+def _lever_arms(machine: Hardware, body: Body) -> Part:
+    """Measure out each arm of a straight lever that has several, one below the other."""
+    layout, hub, notes = machine.layout, machine.hub(body), list[Any]()
+    arms: dict[sp.Expr, complex] = {}
+    for point in map(body.__getitem__, body.points):
+        along, across = (
+            layout.adopt(a) - layout.adopt(b) for a, b in zip(point.at, hub.at, strict=True)
+        )
+        if across != 0:
+            return []
+        if (length := -along if along.could_extract_minus_sign() else along).is_Symbol:
+            arms[length] = machine.at(point)
+    if len(arms) < 2 or machine.radius(body):
+        return []
+    start, down = machine.at(hub), -1j * np.exp(1j * machine.angle(body)) * machine.size
+    for row, (length, end) in enumerate(sorted(arms.items(), key=lambda a: abs(a[1] - start))):
+        drop = (0.18 + 0.08 * row) * down
+        for z in (start, end):
+            ends = pair(z + 0.04 * down), pair(z + drop + 0.02 * down)
+            notes += parts.line(*ends, colour="faint", width=0.9, dashed=True)
+        notes += dimension(pair(start + drop), pair(end + drop), f"${latex(length)}$")
+    return notes
+
+
+def _slopes(machine: Hardware) -> Part:
+    """Mark the angle of each fixed slope that a wheel rolls on, if it is a symbol."""
+    notes = list[Any]()
+    for joint in machine.joints(Rolling):
+        angle = machine.layout.heading(joint.along)
+        name = -angle if angle.could_extract_minus_sign() else angle
+        if joint.track is None and isinstance(joint.bodies[0], Ground) and name.is_Symbol:
+            tilt, radius = machine.number(angle), machine.number(joint.radius)
+            low, high = machine.travel(joint, 2.2 * radius)
+            foot = machine.at(joint.ends[0]) + (low if tilt > 0 else high) * np.exp(1j * tilt)
+            level = 0 if tilt > 0 else np.pi
+            far = foot + 1.7 * radius * np.exp(1j * level)
+            notes += parts.line(pair(foot), pair(far), colour="faint", width=0.9, dashed=True)
+            notes += angle_mark(pair(foot), 1.3 * radius, level, level + tilt, f"${latex(name)}$")
     return notes
 
 

@@ -85,6 +85,9 @@ def _track(machine: Hardware, joint: Slot | Rolling) -> Part:
         sides = [z.imag.max() if along.real < -0.1 else z.imag.min()]
     else:
         sides = [-0.02 * size, 0.02 * size]
+        if radius := machine.radius(body):  # the slot shows beyond a wheel that runs in it
+            first, last = machine.travel(joint, 1.6 * radius)
+            low, high = min(low, first), max(high, last)
     shapes: Part = []
     for side in sides:
         a, b = (pair(start + complex(s, side) * along) for s in (low, high))
