@@ -324,7 +324,6 @@ QUESTIONS = [
         SI units, and the motor can always get there.
         """,
         signature="time_to_speed(omega_2, v, R, k_m, J_1, J_2, n, tau_L)",
-        setup="import numpy as np",
         reference=sp.lambdify(TABLE, _time_to_speed(table_speed, table_lag), "math"),
         cases=[
             (30.0, 12.0, 2.0, 0.05, 2e-5, 2e-3, 5.0, 0.0),
