@@ -186,8 +186,8 @@ class Screw(Transmission):
 class Cam(Transmission):
     """A cam, the first body, that lifts a follower along a guide.
 
-    For cam C, a run reports the push "N_C" along the guide. Where that is negative, a real
-    follower would have left the cam.
+    For cam C, a run reports the push "N_C", at right angles to the surface. Where that is
+    negative, a real follower would have left the cam.
 
     Parameters
     ----------
@@ -199,11 +199,15 @@ class Cam(Transmission):
         The direction in which it rises, in its own axes.
     pointed
         Whether it has a point or a small roller, which is pushed sideways too, and not a flat face.
+    holds
+        False lets the follower leave. The cam is then drawn but ties nothing, and has no push
+        of its own: add a `Stop` on the follower's travel less the lift.
     """
 
     lift: Any
     along: Any = (0, 1)
     pointed: bool = False
+    holds: bool = True
 
     @property
     def wheels(self) -> list[tuple[Point, Any]]:
@@ -217,14 +221,19 @@ class Cam(Transmission):
         used = [q for q in layout.coordinates if lift.has(q)]
         if len(used) != 1 or [q for q in layout.coordinates if turn.has(q)] != used:
             raise ModelError(f'Write the lift of "{self.name}" in the angle of its cam alone.')
+        if not self.holds:
+            return [], []
         slope, height = lift.diff(used[0]) / turn.diff(used[0]), span.dot(along)
         if self.pointed:  # the push leans by the pressure angle
             lean = (slope + along.cross(span)) / height
-            actions = self.contact(layout, along + along.normal * lean, span)
+            cosine = 1 / sp.sqrt(1 + lean**2)
+            actions = self.contact(layout, (along + along.normal * lean) * cosine, span)
         else:  # the cam touches the face off centre
+            cosine = sp.S.One
             actions = self.contact(layout, along, along * height - along.normal * slope)
         force = self.reaction(layout, "N_{}", "push", actions, self.force)
-        return [Constraint(self, height - layout.at_zero(height) - lift, force.size)], [force]
+        gap = height - layout.at_zero(height) - lift
+        return [Constraint(self, gap, force.size * cosine)], [force]
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,8 +115,11 @@ def test_a_cam_with_a_dwell(pointed):
     run = ck.simulate(machines.cam(pointed), 1.0)
     assert last(run, "theta theta_dot") == pytest.approx([24.3692241, 49.365194], rel=1e-7)
     slope = np.where(np.sin(run["theta"]) > 0, 0.02 * np.sin(2 * run["theta"]), 0)
-    assert run["N_C"] == pytest.approx(2 * run["y_ddot"] + 100 * run["y"])
-    assert run["C_x"] == pytest.approx(-pointed * run["N_C"] * slope / (0.06 + run["y"]), abs=1e-9)
+    assert run["C_y"] == pytest.approx(2 * run["y_ddot"] + 100 * run["y"])
+    assert run["C_x"] == pytest.approx(-pointed * run["C_y"] * slope / (0.06 + run["y"]), abs=1e-9)
+    assert run["N_C"] == pytest.approx(
+        run["C_y"] * np.hypot(1, pointed * slope / (0.06 + run["y"]))
+    )
 
 
 def test_a_cart_with_an_upright_pendulum():
