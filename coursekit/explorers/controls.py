@@ -34,7 +34,7 @@ class Steps:
 
 Control = Parameter | Options | Steps
 FIGURES = 4
-_READOUT = f".{FIGURES}~r"  # d3's format: so many figures, with no exponent or trailing zeros
+_READOUT = f".{FIGURES}r"  # d3's format: so many figures, with no exponent
 
 
 def _symbol(name: str) -> str:
