@@ -37,7 +37,9 @@ class Changes:
 
 def is_course(path: Path) -> bool:
     """Tell whether this is a course as a lecturer hands it out, and not a workspace."""
-    return path.is_file() or ((path / FILE).is_file() and not (path / RECORDS).is_dir())
+    if path.is_file():
+        return path.suffix.lower() == ".zip" or path.name == FILE
+    return (path / FILE).is_file() and not (path / RECORDS).is_dir()
 
 
 def home_of(course: Syllabus) -> Path:

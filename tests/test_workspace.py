@@ -94,7 +94,7 @@ def test_progress_shows_what_is_solved_what_needed_hints_and_what_is_next(home):
     ck.exercise("rack-eom").check("J_p θ'' = τ")
     shown = command("progress", home).output
     assert "needed hints: force-direction" in shown and "tried, not solved: rack-eom" in shown
-    assert "Next: rack-free-bodies" in shown
+    assert "Next: rack-diagrams" in shown
     assert "not a workspace" in command("progress", home.parent).output
 
 

@@ -52,7 +52,7 @@ def verdicts(a, b, c):
         (("m r^2/2", 6, 36), [1, 1, 0.25]),
         (("m r^2/2", 6.05, 146.4), [1, 1, 1]),  # which rounding has carried beyond 1%
         (("1", 3, 37), ["incorrect", "incorrect", "incorrect"]),
-        (("m r^2/2", -1, 4), [1, "incorrect", "incorrect"]),
+        (("m r^2/2", -1, 4), [1, "incorrect", "incorrect"]),  # the named mistake, and a second
         (("m r^2/2", 1e-300, 0), [1, "incorrect", "incorrect"]),
     ],
 )

@@ -88,7 +88,7 @@ class EquationQuestion(SymbolicQuestion):
         verdict = self._explain(theirs, systems, outcomes, domain)
         verdict.reading = reading
         if self.part_marks and verdict.status == "incorrect":
-            verdict.credit = max((self._share_right(theirs, each) for each in systems), default=0)
+            verdict.credit = max([verdict.credit, *(self._share_right(theirs, s) for s in systems)])
         is_false = verdict.status == "incorrect" and set(outcomes) == {"false"}
         if self.model and is_false and len(theirs) == len(self.residuals):
             text, verdict.draw = consequences(theirs, self.residuals, self.model)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -79,7 +79,7 @@ class ExpressionQuestion(SymbolicQuestion):
             refuse_collapsed(self, answer, entries)
         for mistake in self.mistakes:
             if not wrong_places(self.own(mistake.answer)):
-                return Verdict("incorrect", mistake.message, mistake.id, reading)
+                return replace(mistake.verdict(), reading=reading)
         if len(chains) > 1 and str(answer).count("=") > 1 and not wrong_places(self.entries[::-1]):
             raise Unreadable("Give the entries in the order that the question asks for.", "order")
         place = places[0]

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -70,7 +70,7 @@ class FunctionQuestion(Question):
             return Verdict("correct", f"It gives the right result in all {len(calls)} test cases.")
         if self.part_marks and wrong.status == "incorrect":
             right = sum(bool(ok.all()) for ok in map(self._close, results, self._expected))
-            wrong.credit = min(right, len(calls) - 1) / len(calls)
+            wrong.credit = max(wrong.credit, min(right, len(calls) - 1) / len(calls))
         return wrong
 
     def _compare(self, results: list[np.ndarray], calls: list[str]) -> Verdict | None:
@@ -86,7 +86,7 @@ class FunctionQuestion(Question):
             text += f" at index {np.argmin(agreed[failing])}"
         for mistake in self.mistakes:
             if all(ok.all() for ok in agreement(self._results(mistake.answer))):
-                return Verdict("incorrect", f"{mistake.message} {text}.", mistake.id)
+                return replace(mistake.verdict(), message=f"{mistake.message} {text}.")
         found, true = (
             np.concatenate([r.ravel() for r in side]) for side in (results, self._expected)
         )

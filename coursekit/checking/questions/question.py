@@ -30,7 +30,7 @@ class Mistake:
     section
         The lesson's heading to link to, if not the question's own.
     credit
-        The share of the marks that it still earns, from 0 to 1.
+        The share of the marks, from 0 to 1, that it still earns if it is the only slip.
     """
 
     id: str
@@ -40,8 +40,8 @@ class Mistake:
     credit: float = 0.0
 
     def verdict(self) -> Verdict:
-        """Return the verdict on an answer that makes this mistake."""
-        return Verdict("incorrect", self.message, self.id)
+        """Return the verdict on an answer that makes this mistake and no other."""
+        return Verdict("incorrect", self.message, self.id, credit=self.credit)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -100,7 +100,7 @@ class Question:
                 "unattempted", "Replace the ... with your answer, and run the cell again."
             )
         try:
-            verdict = self._judge(answer)
+            return self._judge(answer)
         except Unreadable as error:
             return Verdict("unreadable", str(error), error.mistake)
         except Undecided as error:
@@ -110,10 +110,6 @@ class Question:
                 "undecided",
                 f"The checker could not handle this ({type(error).__name__}). Try a simpler form.",
             )
-        for mistake in self.mistakes:
-            if verdict.status == "incorrect" and verdict.mistake == mistake.id:
-                verdict.credit = max(verdict.credit, mistake.credit)
-        return verdict
 
     def _judge(self, answer: Any) -> Verdict:
         raise NotImplementedError
