@@ -1,9 +1,15 @@
 """`coursekit doctor`, on set-ups that are broken on purpose."""
 
 import json
+import os
+import subprocess
+import sys
 import venv
 
+import pytest
 from classroom_tools import command, lay_out
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_sound_set_up():
@@ -34,3 +40,16 @@ def test_the_namesake_on_pypi_and_a_file_that_hides_a_library(tmp_path, monkeypa
     monkeypatch.syspath_prepend(tmp_path / "site")
     said = command("doctor", code=1)
     assert "pip uninstall coursekit" in said and "sympy.py in this folder" in said
+
+
+@pytest.mark.parametrize("library", ["pydantic", "numpy", "jsonschema"])
+def test_a_library_that_cannot_load(tmp_path, library):
+    lay_out(tmp_path, {f"{library}/__init__.py": "raise ImportError('DLL load failed')"})
+    done = subprocess.run(
+        [sys.executable, "-m", "coursekit", "doctor"],
+        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert "Traceback" not in done.stdout + done.stderr
+    assert done.returncode == 1 and f"{library} cannot be loaded" in done.stdout

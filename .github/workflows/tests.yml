@@ -32,17 +32,17 @@ jobs:
       - name: Take the newest dependencies
         if: github.event_name == 'schedule'
         run: uv lock --upgrade
-      - name: Install Octave and the sandbox
+      - name: Install the sandbox, and the programs that tests use
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --no-install-recommends -y bubblewrap octave
+          sudo apt-get install --no-install-recommends -y bubblewrap libreoffice-calc octave poppler-utils
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - name: Check the style, the types and the imports
         if: runner.os == 'Linux' && matrix.python == '3.11'
-        run: uv run ruff check && uv run ruff format --check && uv run mypy && uv run lint-imports
+        run: uv sync --group dev && uv run ruff check && uv run ruff format --check && uv run mypy && uv run lint-imports
       - name: Run the tests
-        run: uv run --python ${{ matrix.python }} pytest
+        run: uv run --group dev --python ${{ matrix.python }} pytest
         env:
           # Only Linux has every program, so elsewhere a test that lacks one is skipped.
           CI: ${{ runner.os == 'Linux' && '1' || '' }}

@@ -1,6 +1,7 @@
 """The book and the slides in Chromium, opened from disk with every outside request blocked."""
 
 import re
+import subprocess
 from contextlib import contextmanager
 from urllib.parse import unquote, urlsplit
 
@@ -11,11 +12,13 @@ from jupyterlab_driver import chromium
 from coursekit.checking import bank
 from coursekit.syllabus import workbook
 from coursekit.teaching.publishing.book import build_book
+from coursekit.teaching.publishing.notebooks import read
 from coursekit.workspace import populate
 
 pytestmark = pytest.mark.slow
 
 LESSONS = bank.names()
+TWO_SITTINGS = ("09", "11", "13", "19")
 RAW_TEX = r"""() => {
     const copy = document.querySelector("article, .slides, body").cloneNode(true);
     const errors = [...copy.querySelectorAll(".katex-error, .katex [style*='#cc0000']")];
@@ -24,13 +27,20 @@ RAW_TEX = r"""() => {
 }"""
 OVERFLOW = """() => Reveal.getSlides().flatMap((slide, number) => {
     Reveal.slide(number, 0, 99);
-    const parts = [...slide.querySelectorAll(".ck-body > *, .katex-html > .base, td, img, .ck-player")];
+    const parts = [...slide.querySelectorAll(".ck-body > *, .ck-text > *, .katex-html > .base, td, img, .ck-player")];
     const boxes = parts.map((part) => part.getBoundingClientRect()).filter((box) => box.width);
     const spills = boxes.some((box) => box.left < 0 || box.right > 1280 || box.bottom > 720);
     const cut = [...slide.querySelectorAll("pre")].some((pre) => pre.scrollWidth > pre.clientWidth + 2);
     const scale = slide.firstChild.getBoundingClientRect().width / slide.firstChild.offsetWidth;
     return spills || cut || scale < 0.6 ? [`${number}: ${slide.innerText.slice(0, 60)}`] : [];
 })"""
+CUT_OFF_UNMARKED = """async () => {
+    await document.fonts.ready;
+    for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
+    return [...document.querySelectorAll("article :is(div.math, .pst-scrollable-table-container)")]
+        .filter((node) => node.scrollWidth > node.clientWidth + 2 && !node.matches(".ck-scrolls"))
+        .map((node) => node.textContent);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -111,8 +121,11 @@ def test_a_page_of_the_book_on_a_phone(browser, book, name):
             page.evaluate("[...document.images].filter(i => !i.naturalWidth || !i.alt).length") == 0
         )
         explorers = page.locator(".ck-recorded").all()
+        assert page.evaluate(CUT_OFF_UNMARKED) == []
         assert bool(explorers) == name.startswith("notebooks")
         for explorer in explorers:
+            explorer.locator(".ck-controls input").evaluate("e => e.scrollIntoView({block: 'end'})")
+            assert explorer.locator("canvas:visible").first.bounding_box()["y"] >= 0
             try_every_control(explorer)
         if name.startswith("exercises"):
             count = len(bank.questions_of(name.partition("/")[2]))
@@ -142,12 +155,26 @@ def test_every_link_of_the_book_leads_somewhere(book):
 
 def test_search_and_print(browser, book):
     with opened(browser, book / "search.html", query="?q=Stribeck") as page:
-        page.locator("#search-results a[href*='13-friction']").first.wait_for()
+        page.locator("#search-results li:has(a[href*='13-friction']) :text('Stribeck')").first.wait_for()
+    for name in ("Mechanism", "check_working"):
+        with opened(browser, book / "search.html", query=f"?q={name}") as page:
+            page.locator(f"#search-results a[href*='api.html'][href$='.{name}']").first.wait_for()
     with opened(browser, book / "notebooks/07-crank-slider-dynamics.html") as page:
         page.emulate_media(media="print")
         assert page.locator(".ck-replaced").is_visible() and page.locator("article h1").is_visible()
         assert page.locator(".ck-recorded:visible, .bd-sidebar-primary:visible").count() == 0
         assert 5 < len(re.findall(rb"/Type\s*/Page\b", page.pdf(format="A4"))) < 25
+
+
+def test_a_lesson_downloads_from_disk_and_the_glossary_has_each_term_once(browser, book):
+    with opened(browser, book / "notebooks/03-free-body-elimination.html") as page:
+        with page.expect_download() as started:
+            page.get_by_text("Download this lesson").click()
+        name = started.value.suggested_filename
+        assert started.value.path().read_bytes() == (book / "notebooks" / name).read_bytes()
+    with opened(browser, book / "glossary.html") as page:
+        terms = page.locator("article p > strong:first-child").all_inner_texts()
+        assert len({term.lower() for term in terms}) == len(terms) > 100
 
 
 def test_a_book_without_solutions_replaces_an_earlier_build_and_no_other_file(browser, tmp_path):
@@ -156,12 +183,17 @@ def test_a_book_without_solutions_replaces_an_earlier_build_and_no_other_file(br
         if not path.name.startswith("03"):
             path.unlink()
     out, worked = tmp_path / "book", "Call that"
+    sheet = source / "exercises/03-free-body-elimination.ipynb"
+    sheet.write_bytes(sheet.read_bytes().replace(b"answer = ...", b"answer = 'my own'"))
+    assert b"my own" in sheet.read_bytes()
     command("book", "--out", out, "--source", source)
     assert worked in (out / "exercises/03-free-body-elimination.html").read_text("utf-8")
     (out / "notes.txt").write_text("mine")
     command("book", "--out", out, "--source", source, "--no-solutions")
     files = [path for path in out.rglob("*") if path.is_file()]
     assert out / "notes.txt" in files and not any(worked.encode() in p.read_bytes() for p in files)
+    for path in out.glob("*/*.ipynb"):
+        assert not re.search(rb"answer = 'my own'|solutions/", path.read_bytes()), path.name
     assert "holds the book" in command("slides", "--out", out, code=1)
     (out / "index.html").write_text("edited")
     assert "Move it away" in command("book", "--out", out, code=1)
@@ -183,7 +215,8 @@ def test_a_deck(browser, decks, lesson):
         )
         assert page.locator(".slides section:not(:has(aside.notes))").count() == 0
         timings = page.evaluate("Reveal.getSlides().map(slide => Number(slide.dataset.timing))")
-        assert 40 * 60 < sum(timings) < 60 * 60
+        sittings = 2 if lesson[:2] in TWO_SITTINGS else 1
+        assert 40 * 60 <= sum(timings) / sittings <= 60 * 60
         page.evaluate(
             "Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.ck-recorded')))"
         )
@@ -192,3 +225,28 @@ def test_a_deck(browser, decks, lesson):
         explorer.locator(".ck-guesses button").first.click()
         picture(explorer)
         assert page.evaluate(OVERFLOW) == []
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_a_deck_is_authored_in_few_words(lesson):
+    cells = read(workbook() / f"notebooks/{lesson}.ipynb").cells
+    slides = [s for cell in cells for s in cell.metadata.get("slideshow", {}).get("slides", ())]
+    prose = [re.sub(r"(?s)\$\$.*?\$\$|\$.*?\$|\{.*?\}", " ", s.get("text", "")) for s in slides]
+    assert slides and [text for text in prose if len(re.findall(r"\w[\w'’.-]*", text)) > 45] == []
+
+
+def test_a_clicker_works_after_a_click_and_a_slide_prints_whole(browser, decks, program, tmp_path):
+    with opened(browser, decks / "07-crank-slider-dynamics.html") as page:
+        page.wait_for_selector(".reveal.ready")
+        number = page.evaluate("Reveal.getSlides().findIndex(s => s.querySelector('.ck-recorded'))")
+        for control in (".ck-controls input", ".ck-presets button"):
+            page.evaluate("number => Reveal.slide(number, 0, 99)", number)
+            page.locator(f".present {control}").first.click()
+            page.keyboard.press("PageDown")
+            assert page.evaluate("Reveal.getIndices().h") == number + 1
+        count = page.evaluate("Reveal.getTotalSlides()")
+        page.pdf(path=tmp_path / "deck.pdf", prefer_css_page_size=True)
+    program("pdftotext")
+    text = subprocess.check_output(["pdftotext", tmp_path / "deck.pdf", "-"], encoding="utf-8")
+    pages = text.split("\f")[:-1]
+    assert len(pages) == count and all(each.strip() for each in pages)
