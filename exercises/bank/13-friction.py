@@ -45,9 +45,11 @@ def _friction(speed: float, F: float, F_c: float, F_s: float, c: float) -> float
 def _resting_place(start: float, k: float, right: float, left: float, grip: float = 1.0) -> float:
     """Return where a released block stays, if it breaks away at `grip` times a sliding level."""
     place = start
-    while not -grip * right <= k * place <= grip * left:
+    for _ in range(1000):
+        if -grip * right <= k * place <= grip * left:
+            return place
         place = 2 * (left if place > 0 else -right) / k - place
-    return place
+    raise ValueError("With so little friction the block does not stop.")
 
 
 def _first_swing_only(x_0: float, k: float, F_right: float, F_left: float) -> float:

@@ -475,7 +475,7 @@ QUESTIONS = [
         text=r"""
         A DC motor with the constant $k_m$ carries the current $i$, and turns a pinion anticlockwise.
         The pinion drives a rack on a sliding door, whose seals resist with the viscous damping $c$.
-        Draw the free-body diagrams of the pinion and of the door. Leave out the weights.
+        Draw the free-body diagrams of the pinion and of the door.
         """,
         model=_door(has_coil=False),
         hints=[

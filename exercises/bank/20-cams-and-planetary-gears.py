@@ -409,7 +409,7 @@ QUESTIONS = [
         section="The torque split",
         text=r"""
         A torque $\tau_s$ drives the sun of a planetary set with one planet. The ring is held. Draw the free-body
-        diagrams of the sun and of the planet. Leave out weights, and take each tooth force along the tangent.
+        diagrams of the sun and of the planet. Take each tooth force along the tangent.
         """,
         model=reducer,
         bodies=["sun", "planet"],

@@ -146,7 +146,8 @@ def test_three_figures_pass_and_ten_percent_off_fails(question):
 @each(NumberQuestion)
 def test_every_variant_is_a_sensible_question(question):
     variants = [question.variant(f"student{number}") for number in range(100)]
-    assert not question.vary or len({variant.value for variant in variants}) > 10
+    is_part = "." in question.id  # which need not use the data that its problem varies
+    assert is_part or not question.vary or len({variant.value for variant in variants}) > 10
     for variant in variants:
         assert 0.2 < variant.value / question.value < 5 if question.value else not variant.value
         assert variant.judge(f"{variant.value:.3g} {variant.unit}").status == "correct"
@@ -160,7 +161,9 @@ def typical_slips(question):
     for given in question.given:
         name = given.name
         yield f"no {name}", lambda data, name=name: data | {name: 1e-9 * data[name]}
-        yield f"twice {name}", lambda data, name=name: data | {name: 2 * data[name]}
+        yield f"half {name}", lambda data, name=name: data | {name: data[name] / 2}
+        if given.unit != "m" or "radius" in given.description:  # nobody doubles another length
+            yield f"twice {name}", lambda data, name=name: data | {name: 2 * data[name]}
         for other in (p.name for p in question.given if p.unit == given.unit and p is not given):
             yield f"{other} for {name}", lambda data, a=name, b=other: data | {a: data[b]}
 

@@ -155,7 +155,9 @@ def test_every_link_of_the_book_leads_somewhere(book):
 
 def test_search_and_print(browser, book):
     with opened(browser, book / "search.html", query="?q=Stribeck") as page:
-        page.locator("#search-results li:has(a[href*='13-friction']) :text('Stribeck')").first.wait_for()
+        page.locator(
+            "#search-results li:has(a[href*='13-friction']) :text('Stribeck')"
+        ).first.wait_for()
     for name in ("Mechanism", "check_working"):
         with opened(browser, book / "search.html", query=f"?q={name}") as page:
             page.locator(f"#search-results a[href*='api.html'][href$='.{name}']").first.wait_for()

@@ -74,6 +74,8 @@ class Expected:
             return "the belt"
         if kind == "damper" and not self.spot:
             return "the damping"
+        if kind in ("spring", "damper") and sum(a.kind == kind for a in self.body.loads) > 1:
+            return f"the {kind} {self.arrow.name}"
         return _JOINTS.get(type(source)) or _LOADS.get(
             kind, f"the {kind}".replace("constraint", "drive")
         )

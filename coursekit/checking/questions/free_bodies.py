@@ -215,9 +215,11 @@ class FreeBodyQuestion(Question):
             if each.is_unknown and name in used
         ]
         names = f" If you have checked no diagram, write {', '.join(forces)}." if forces else ""
+        count = len(self.reference)
+        kind = "an equation" if count == 1 else f"a list of {count} equations"
         return (
             f"{self.diagram.sizes.symbol_table()} Use the names and the directions of your own "
-            f"arrows.{names} *Answer with a list of {len(self.reference)} equations, as `sp.Eq` or "
+            f"arrows.{names} *Answer with {kind}, as `sp.Eq` or "
             "as text in quotes. You may add those that only give a support's reaction.*"
         )
 

@@ -205,9 +205,14 @@ class _Book:
 
 
 def _api() -> str:
+    listed: list[Any] = []  # two packages may export the same class
+
     def entries(path: str, package: Any) -> Iterator[str]:
         for name in sorted(package.__all__, key=str.lower):
-            if isinstance(thing := getattr(package, name), type):
+            if (thing := getattr(package, name)) in listed:
+                continue
+            listed.append(thing)
+            if isinstance(thing, type):
                 yield f".. autoclass:: {path}.{name}\n   :members:"
             elif callable(thing):
                 yield f".. autofunction:: {path}.{name}"
