@@ -295,9 +295,6 @@ def slides(out: Out = Path("slides"), source: Source = None) -> None:
 @app.command()
 def doctor() -> None:
     """Find out why the workbook does not run here."""
-    from coursekit.doctor import findings
+    from coursekit.doctor import report
 
-    found = findings()
-    for is_sound, text in found:
-        _say(f"{'ok     ' if is_sound else 'PROBLEM'} {text}")
-    raise typer.Exit(not all(is_sound for is_sound, _ in found))
+    raise typer.Exit(report())

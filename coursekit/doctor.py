@@ -10,6 +10,8 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
+from coursekit.display import publish
+
 Finding = tuple[bool, str]  # whether it is sound, and what was found
 _REINSTALL = (
     "In the workbook's folder run `uv sync --reinstall`, or `pip install --force-reinstall .`"
@@ -32,9 +34,9 @@ def _libraries() -> Finding:
     if missing := [name for name in _NEEDED.split() if find_spec(name) is None]:
         return False, f"These are not installed: {', '.join(missing)}. {_REINSTALL}."
     # In another process, since a damaged library may take the interpreter down with it.
-    loading = "; ".join(
-        f"import {name}" for name in (*_NEEDED.split(), "jupyterlab.labapp", "nbformat")
-    )
+    modules = (*_NEEDED.split(), "jupyterlab.labapp", "nbformat", "coursekit.cli")
+    loading = "; ".join(f"import {name}" for name in modules)
+    loading += "; coursekit.cli.app(['--help'])"  # Typer loads more as it runs
     done = subprocess.run(
         [sys.executable, "-c", loading], capture_output=True, text=True, errors="replace"
     )
@@ -107,3 +109,11 @@ def findings() -> list[Finding]:
     """Return the result of each examination."""
     found = list(map(_examined, (_namesake, _shadows, _libraries)))
     return [*found, *map(_examined, (_widgets, _kernel))] if found[-1][0] else found
+
+
+def report() -> int:
+    """Print the findings, and return the command's exit status."""
+    found = findings()
+    for is_sound, text in found:
+        publish({"text/plain": f"{'ok     ' if is_sound else 'PROBLEM'} {text}"})
+    return int(not all(is_sound for is_sound, _ in found))

@@ -3,6 +3,7 @@
 Students need only `coursekit.exercise`. The names here are for writing new questions.
 """
 
+from coursekit.checking.exercise import Exercise
 from coursekit.checking.questions.choice import ChoiceQuestion, Option
 from coursekit.checking.questions.diagram import DiagramQuestion
 from coursekit.checking.questions.equation import EquationQuestion
@@ -19,6 +20,7 @@ __all__ = [
     "ChoiceQuestion",
     "DiagramQuestion",
     "EquationQuestion",
+    "Exercise",
     "ExpressionQuestion",
     "FreeBodyQuestion",
     "FunctionQuestion",

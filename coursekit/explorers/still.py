@@ -217,7 +217,9 @@ def _columns(view: View, prefix: str = "") -> dict[str, Any]:
     timed = [(name, x) for name, x, *_ in series if np.array_equal(x, view.t)]
     clock = timed[0] if timed else ("{} ({})".format(*view.clock), view.t)
     series += [(*clock, f"{bar.label} ({bar.unit})", bar.values) for bar in view.bars]
-    for line in (line for line in view.readouts if "$=$" not in line):  # not the live equation
+    for line in view.readouts:
+        if "$=$" in (part for part in line if isinstance(part, str)):  # the live equation
+            continue
         for before, values, after in zip(["", *line], line, [*line[1:], ""], strict=False):
             if not isinstance(values, str) and np.size(values) == len(view.t) > 1:
                 unit = re.split(r"[,;]|  ", after.strip())[0] if isinstance(after, str) else ""

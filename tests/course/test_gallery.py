@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import coursekit as ck
+from coursekit.explorers.still import render
 from coursekit.syllabus import workbook
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::RuntimeWarning")]
@@ -43,6 +44,9 @@ def drive(explorer):
         explorer.settle()
         assert_sound(explorer, "the prediction")
         assert explorer.ghost is not None
+    if explorer.view.plots:
+        header = render(explorer.view, ".csv", explorer.on_screen()).splitlines()[0].decode()
+        assert "setting" in header and not {*"$\\{"} & {*header}, header
     explorer.close()
 
 

@@ -258,13 +258,13 @@ def test_a_reopened_or_restarted_lesson_shows_the_still_and_says_what_to_run(lab
 
 def test_an_explorer_keeps_its_word(lab):
     made = "import coursekit as ck\nshown = ck.gallery.crank_dynamics()\nshown"
-    asked = "s = shown.on_screen(); print(round(shown.view.t[s.frame], 1), s.has_forces, bool(s.ghost), shown.values['r'])"
+    asked = "s = shown.on_screen(); print(round(shown.view.t[s.frame], 1), s.has_forces, bool(s.ghost), shown.values['theta'])"
     with lab.open(lab.write("word.ipynb", made, asked)) as page:
         run_all(page)
         explorer = in_view(page)
         explorer.locator(".ck-guesses button").first.click()
         expect(explorer.locator(".ck-faint")).to_be_visible()
-        readout = explorer.locator(".widget-slider:has-text('crank radius') .widget-readout")
+        readout = explorer.locator(".widget-slider:has-text('starting angle') .widget-readout")
         readout.click(), page.keyboard.press("Control+A"), page.keyboard.type("0,0237\n")
         expect(readout).to_have_text("0.02370")
         explorer.locator(".ck-scrubber").fill("300"), explorer.get_by_label("Forces").uncheck()
@@ -280,7 +280,9 @@ def test_an_explorer_keeps_its_word(lab):
             row.split(",")
             for row in next(lab.root.glob("*crank*.csv")).read_text("utf-8").splitlines()[:2]
         )
-        assert first[header.index("setting r (m)")] == "0.0237" and "pinned time t (s)" in header
+        assert (
+            first[header.index("setting theta (rad)")] == "0.0237" and "pinned time t (s)" in header
+        )
         explorer.get_by_role("button", name="Reset").click()
         expect(explorer.get_by_role("button", name="Pin this run")).to_be_visible()
         expect(explorer.locator(".ck-faint")).to_be_hidden()

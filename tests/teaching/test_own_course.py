@@ -281,7 +281,7 @@ def test_papers_print_with_their_own_data_and_no_word_of_python(tmp_path, progra
             assert page.locator("code").count() == 0 and page.locator("img").count() >= 6
             page.pdf(path=(pdf := path.with_suffix(".pdf")), format="A4", prefer_css_page_size=True)
             texts[path.stem] = subprocess.check_output([program("pdftotext"), pdf, "-"]).decode()
-            assert not re.search(r"Python|SymPy|sp\.|ck\.|quotes|`|\\|\$", texts[path.stem])
+            assert not re.search(r"Python|SymPy|\b(sp|ck)\.|quotes|`|\\|\$", texts[path.stem])
     gate = load_assignment(folder / "exam.toml").exercises["gate"]
     for version in (1, 2):
         mine, sheet, key = (

@@ -18,6 +18,7 @@ from coursekit.workspace import populate
 pytestmark = pytest.mark.slow
 
 LESSONS = bank.names()
+NOT_PROSE = r"(?sm)```.*?```|\$\$.*?\$\$|\$.*?\$|\{.*?\}|^\|[^\n]*"
 TWO_SITTINGS = ("09", "11", "13", "19")
 RAW_TEX = r"""() => {
     const copy = document.querySelector("article, .slides, body").cloneNode(true);
@@ -38,7 +39,8 @@ CUT_OFF_UNMARKED = """async () => {
     await document.fonts.ready;
     for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
     return [...document.querySelectorAll("article :is(div.math, .pst-scrollable-table-container)")]
-        .filter((node) => node.scrollWidth > node.clientWidth + 2 && !node.matches(".ck-scrolls"))
+        .filter((node) => node.checkVisibility() && node.scrollWidth > node.clientWidth + 2)
+        .filter((node) => !node.matches(".ck-scrolls"))
         .map((node) => node.textContent);
 }"""
 
@@ -233,7 +235,7 @@ def test_a_deck(browser, decks, lesson):
 def test_a_deck_is_authored_in_few_words(lesson):
     cells = read(workbook() / f"notebooks/{lesson}.ipynb").cells
     slides = [s for cell in cells for s in cell.metadata.get("slideshow", {}).get("slides", ())]
-    prose = [re.sub(r"(?s)\$\$.*?\$\$|\$.*?\$|\{.*?\}", " ", s.get("text", "")) for s in slides]
+    prose = [re.sub(NOT_PROSE, " ", s.get("text", "")) for s in slides]
     assert slides and [text for text in prose if len(re.findall(r"\w[\w'’.-]*", text)) > 45] == []
 
 

@@ -96,7 +96,7 @@ function render({ model, el }) {
   function addPanel(panel) {
     const box = add(row, "div", { class: "ck-body", role: "group", "aria-label": `The ${panel.name}` });
     add(box, "b", {}, panel.name);
-    const svg = add(box, "svg", { viewBox: `${-REACH} ${-0.85 * REACH} ${2 * REACH} ${1.7 * REACH}` });
+    const svg = add(box, "svg", { viewBox: `${-REACH} ${-0.95 * REACH} ${2 * REACH} ${1.9 * REACH}` });
     for (const [fill, points] of panel.outline)
       add(svg, "path", { class: `ck-outline ck-${fill}`, d: `M${points.map(onPage).join(" L")}` });
     const layer = add(svg, "g", { class: "ck-arrows", "aria-hidden": "true" });

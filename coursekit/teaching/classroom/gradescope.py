@@ -54,8 +54,10 @@ def autograder(assignment: Assignment) -> bytes:
             path.relative_to(package).parts
         ):
             files[f"library/coursekit/{path.relative_to(package).as_posix()}"] = path
-    for path in (workbook() / "exercises" / "bank").glob("*.*"):
-        files[f"library/coursekit/workbook/exercises/bank/{path.name}"] = path
+    # The open questions stand in the solutions.
+    solutions = (workbook() / f"exercises/solutions/{name}.ipynb" for name in assignment.lessons)
+    for path in (*(workbook() / "exercises" / "bank").glob("*.*"), *solutions):
+        files[f"library/coursekit/workbook/{path.relative_to(workbook()).as_posix()}"] = path
     files["assignment/assignment.toml"] = assignment.path
     own = [*assignment.exercises.values(), *assignment.questions.values()]
     own = [question for question in own if question.id.partition(".")[0] in assignment.own]

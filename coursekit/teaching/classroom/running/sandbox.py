@@ -60,7 +60,8 @@ def bubblewrap(secrets: Sequence[Path], user: str = "") -> list[str]:
     homes = [sys.prefix, sys.base_prefix, site.getusersitepackages()]
     if python.is_symlink():
         homes.append(os.path.normpath(python.parent / python.readlink().parent))
-    wanted = [*map(Path, (*_SYSTEM, *homes)), _PACKAGE, workbook() / "exercises" / "bank"]
+    questions = [workbook() / "exercises" / name for name in ("bank", "solutions")]
+    wanted = [*map(Path, (*_SYSTEM, *homes)), _PACKAGE, *questions]
     visible = sorted({path for path in wanted if path.exists()})
     visible = [path for path in visible if not any(other in path.parents for other in visible)]
     command = [program, "--unshare-all", "--die-with-parent", "--new-session", "--as-pid-1"]
