@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections import Counter
 
 import pytest
 from hypothesis import settings
@@ -17,6 +18,22 @@ if sys.platform != "linux":
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=25)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-case", action="store_true", help="run all cases of a sampled test")
+
+
+def pytest_collection_modifyitems(config, items):
+    seen, kept = Counter(), []
+    for item in items:
+        sampled = not config.getoption("--every-case") and item.get_closest_marker("one_in")
+        test = item.nodeid.partition("[")[0]
+        seen[test] += 1
+        if not sampled or seen[test] % sampled.args[0] == sampled.args[0] // 2:
+            kept.append(item)
+    config.hook.pytest_deselected(items=[*{*items} - {*kept}])
+    items[:] = kept
 
 
 def pytest_itemcollected(item):

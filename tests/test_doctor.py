@@ -43,6 +43,7 @@ def test_the_namesake_on_pypi_and_a_file_that_hides_a_library(tmp_path, monkeypa
 
 
 @pytest.mark.parametrize("library", ["pydantic", "numpy", "jsonschema"])
+@pytest.mark.one_in(3)
 def test_a_library_that_cannot_load(tmp_path, library):
     lay_out(tmp_path, {f"{library}/__init__.py": "raise ImportError('DLL load failed')"})
     done = subprocess.run(

@@ -213,7 +213,7 @@ QUESTIONS = [
         given=[
             *BLOCK.given[:3],
             ck.Parameter(F_s, "N", "breakaway force", 4.2),
-            ck.Parameter(F_0, "N", "tension at release", 27.8),
+            ck.Parameter(F_0, "N", "tension at release", 21.8),
         ],
         mistakes=[
             *BLOCK.mistakes,

@@ -557,7 +557,7 @@ QUESTIONS = [
         mass, and the fraction $\beta$ of the reciprocating mass.
         """,
         given=[
-            *_given(r=0.06, l=0.21, a=0.06, m_r=1.4, m_p=1.3, r_c=0.08),
+            *_given(r=0.06, l=0.21, a=0.045, m_r=1.4, m_p=1.3, r_c=0.08),
             ck.Parameter(beta, "", "balance factor", 0.55),
             ck.Parameter(omega, "rad/s", "crank speed", 150.0),
         ],

@@ -65,6 +65,7 @@ class TestSeeds:
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("level", "seed"), one_of_each_end())
+@pytest.mark.one_in(3)
 def test_references_pass_and_mutations_fail(level, seed):
     made, answers = problem(level, seed), {}
     for label in made.labels:

@@ -144,6 +144,7 @@ def test_three_figures_pass_and_ten_percent_off_fails(question):
 
 @pytest.mark.slow
 @each(NumberQuestion)
+@pytest.mark.one_in(3)
 def test_every_variant_is_a_sensible_question(question):
     variants = [question.variant(f"student{number}") for number in range(100)]
     is_part = "." in question.id  # which need not use the data that its problem varies

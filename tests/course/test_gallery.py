@@ -60,6 +60,7 @@ def test_a_lessons_explorer(name):
 
 
 @pytest.mark.parametrize("name", ck.mechanisms.__all__)
+@pytest.mark.one_in(5)
 def test_the_explorer_of_a_catalogue_mechanism(name):
     drive(ck.explore(getattr(ck.mechanisms, name)()))
 

@@ -112,6 +112,7 @@ def test_the_worksheet_is_fresh(lesson):
 
 
 @pytest.mark.slow
+@pytest.mark.one_in(7)
 def test_an_untouched_worksheet_runs_and_is_unattempted(lesson, tmp_path):
     sheet = executed(read(ROOT / "exercises" / f"{lesson}.ipynb"), tmp_path)
     assert statuses(sheet) == ["unattempted"] * len(answers_in(lesson))

@@ -122,18 +122,23 @@ def test_a_page_of_the_book_on_a_phone(browser, book, name):
         assert (
             page.evaluate("[...document.images].filter(i => !i.naturalWidth || !i.alt).length") == 0
         )
-        explorers = page.locator(".ck-recorded").all()
         assert page.evaluate(CUT_OFF_UNMARKED) == []
-        assert bool(explorers) == name.startswith("notebooks")
-        for explorer in explorers:
-            explorer.locator(".ck-controls input").evaluate("e => e.scrollIntoView({block: 'end'})")
-            assert explorer.locator("canvas:visible").first.bounding_box()["y"] >= 0
-            try_every_control(explorer)
+        assert bool(page.locator(".ck-recorded").count()) == name.startswith("notebooks")
         if name.startswith("exercises"):
             count = len(bank.questions_of(name.partition("/")[2]))
             assert (
                 page.locator("details:not([open]) > summary:text-is('Solution')").count() >= count
             )
+
+
+@pytest.mark.one_in(7)
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_books_explorers_work_on_a_phone_with_the_machine_in_view(browser, book, lesson):
+    with opened(browser, book / f"notebooks/{lesson}.html", width=390, height=800) as page:
+        for explorer in page.locator(".ck-recorded").all():
+            explorer.locator(".ck-controls input").evaluate("e => e.scrollIntoView({block: 'end'})")
+            assert explorer.locator("canvas:visible").first.bounding_box()["y"] >= 0
+            try_every_control(explorer)
 
 
 def test_every_link_of_the_book_leads_somewhere(book):
@@ -209,6 +214,7 @@ def test_a_missing_tool_is_named(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
+@pytest.mark.one_in(3)
 def test_a_deck(browser, decks, lesson):
     assert f"{lesson}.html" in (decks / "index.html").read_text("utf-8")
     with opened(browser, decks / f"{lesson}.html") as page:

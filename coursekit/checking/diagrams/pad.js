@@ -74,6 +74,7 @@ function render({ model, el }) {
     model.save_changes();
   };
   line.onchange = () => type(line.value);
+  line.onkeydown = ({ key }) => void (key === "Enter" && type(line.value)); // JupyterLab swallows that change
   restore.onclick = () => type(model.get("in_cell"));
 
   function showLine() {
