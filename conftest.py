@@ -21,19 +21,21 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-case", action="store_true", help="run all cases of a sampled test")
+    parser.addoption("--all", action="store_true", help="also run what the usual run leaves out")
 
 
 def pytest_collection_modifyitems(config, items):
-    seen, kept = Counter(), []
-    for item in items:
-        sampled = not config.getoption("--every-case") and item.get_closest_marker("one_in")
-        test = item.nodeid.partition("[")[0]
-        seen[test] += 1
-        if not sampled or seen[test] % sampled.args[0] == sampled.args[0] // 2:
-            kept.append(item)
-    config.hook.pytest_deselected(items=[*{*items} - {*kept}])
-    items[:] = kept
+    seen = Counter()
+
+    def is_usual(item):
+        seen[test := item.nodeid.partition("[")[0]] += 1
+        if sampled := item.get_closest_marker("one_in"):
+            return seen[test] % sampled.args[0] == sampled.args[0] // 2
+        return not item.get_closest_marker("extra")
+
+    left_out = set() if config.getoption("--all") else {i for i in items if not is_usual(i)}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
 
 
 def pytest_itemcollected(item):

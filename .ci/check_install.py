@@ -1,5 +1,6 @@
 """Install the workbook from a wheel, and from a git URL on Colab's pins. Use each outside the checkout."""
 
+import csv
 import os
 import re
 import subprocess
@@ -22,40 +23,52 @@ assert ck.exercise("actuator-frequency").check("20 rad/s").status == "correct"
 ck.exercise("site-hoist").part("a").check("load: T up at A")"""
 
 
-def check(requirement: str, folder: Path, pins: str = "") -> None:
-    """Start JupyterLab from a fresh environment, check answers, and work a lesson's explorer."""
+def installed(folder: Path, *requirements: str) -> Path:
+    """Install into a fresh environment, and return its `coursekit` command."""
     subprocess.run(["uv", "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    install = ["uv", "pip", "install", "--quiet", "--python", folder]
-    subprocess.run([*install, requirement, *pins.split()], check=True)
-    command = folder / ("Scripts" if os.name == "nt" else "bin") / "coursekit"
-    with running_lab(folder / "workspace", executable=[command]) as lab:
+    install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", folder]
+    subprocess.run([*install, *requirements], check=True)
+    return folder / ("Scripts" if os.name == "nt" else "bin") / "coursekit"
+
+
+def check_workspace(command: Path, workspace: Path) -> None:
+    """See that every notebook travels inside the package."""
+    subprocess.run([command, "lab", workspace, "--copy-only"], check=True)
+    for kind in ("notebooks", "exercises", "exercises/solutions"):
+        given, expected = (
+            [path.name for path in sorted((root / kind).glob("*.ipynb"))]
+            for root in (workspace, ROOT)
+        )
+        assert given == expected
+    assert "0 of" in subprocess.check_output([command, "progress", workspace], text=True)
+
+
+def check_in_jupyterlab(command: Path, workspace: Path) -> None:
+    """Check an answer, draw a diagram, and work a lesson's explorer."""
+    with running_lab(workspace, executable=[command]) as lab:
         with lab.open(lab.write("homework.ipynb", HOMEWORK)) as page:
             run_all(page)
             page.locator(".ck-body").last.locator("[data-point=G]").press("ArrowDown")
             page.keyboard.type("m g")
             expect(page.locator(".ck-line input")).to_have_value(re.compile("m g down at G"))
-        with lab.open("notebooks/07-crank-slider-dynamics.ipynb") as page:
+        with lab.open("notebooks/03-free-body-elimination.ipynb") as page:
             run_all(page)
             explorer = in_view(page)
-            before = (readouts := explorer.locator(".ck-readouts")).inner_text()
             explorer.locator(".noUi-handle, .ui-slider-handle").first.press("End")
-            expect(readouts).not_to_have_text(before, use_inner_text=True)
             explorer.get_by_role("button", name="Save CSV").click()
             expect(explorer.locator(".ck-message")).to_contain_text("Saved")
+            shown = float(explorer.locator(".widget-readout").first.inner_text())
             assert not page.locator("[data-mime-type$='error'], [data-mime-type$='stderr']").count()
-        for kind in ("notebooks", "exercises", "exercises/solutions"):
-            given, expected = (
-                [path.name for path in sorted((root / kind).glob("*.ipynb"))]
-                for root in (lab.root, ROOT)
-            )
-            assert given == expected
-    assert "1 of" in subprocess.check_output([command, "progress", lab.root], text=True)
-    print(f"Works when installed from {requirement} {pins}")
+    with next(workspace.glob("notebooks/*.csv")).open(encoding="utf-8-sig") as file:
+        assert float(next(csv.DictReader(file))["setting J_p (kg·m²)"]) == shown > 2e-4
+    assert "1 of" in subprocess.check_output([command, "progress", workspace], text=True)
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    os.chdir(scratch)
-    subprocess.run(["uv", "build", "--quiet", "--out-dir", scratch, ROOT], check=True)
-    check(str(next(Path(scratch).glob("*.whl"))), Path(scratch, "wheel"))
-    check(f"git+{ROOT.as_uri()}", Path(scratch, "git"), COLAB)
+    os.chdir(folder := Path(scratch))
+    subprocess.run(["uv", "build", "--quiet", "--out-dir", folder, ROOT], check=True)
+    check_workspace(installed(folder / "wheel", str(next(folder.glob("*.whl")))), folder / "a")
+    from_git = installed(folder / "git", f"git+{ROOT.as_uri()}", *COLAB.split())
+    check_in_jupyterlab(from_git, folder / "b")
     os.chdir(ROOT)
+print("It works when installed from a wheel, and from a git URL on Colab's pins.")

@@ -36,7 +36,8 @@ def _libraries() -> Finding:
     # In another process, since a damaged library may take the interpreter down with it.
     modules = (*_NEEDED.split(), "jupyterlab.labapp", "nbformat", "coursekit.cli")
     loading = "; ".join(f"import {name}" for name in modules)
-    loading += "; coursekit.cli.app(['lab', '--help'])"  # Typer loads more as it runs
+    # Typer loads more as it runs.
+    loading += "; import typer.main; typer.main.get_command(coursekit.cli.app)(['lab', '--help'])"
     done = subprocess.run(
         [sys.executable, "-c", loading], capture_output=True, text=True, errors="replace"
     )

@@ -16,6 +16,7 @@ def test_a_sound_set_up():
     assert "PROBLEM" not in command("doctor")
 
 
+@pytest.mark.extra
 def test_a_kernel_of_another_python(tmp_path, monkeypatch):
     venv.create(tmp_path / "other")
     python = next(tmp_path.glob("other/*/python*"))
@@ -26,6 +27,7 @@ def test_a_kernel_of_another_python(tmp_path, monkeypatch):
     assert "PROBLEM This is the wrong kernel" in command("doctor", code=1)
 
 
+@pytest.mark.extra
 def test_missing_widget_support(monkeypatch):
     monkeypatch.setattr("jupyter_core.paths.jupyter_path", lambda *_: [])
     assert "lacks the widget support" in command("doctor", code=1)

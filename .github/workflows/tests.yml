@@ -42,7 +42,7 @@ jobs:
         if: runner.os == 'Linux' && matrix.python == '3.11'
         run: uv sync --group dev && uv run ruff check && uv run ruff format --check && uv run mypy && uv run lint-imports
       - name: Run the tests
-        run: uv run --group dev --python ${{ matrix.python }} pytest --every-case
+        run: uv run --group dev --python ${{ matrix.python }} pytest --all
         env:
           # Only Linux has every program, so elsewhere a test that lacks one is skipped.
           CI: ${{ runner.os == 'Linux' && '1' || '' }}

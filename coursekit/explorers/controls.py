@@ -91,6 +91,8 @@ def move_to(widget: Any, value: Any) -> None:
             step = _round_step(widget.min, widget.max)
             widget.step = _notched(widget.min, widget.max, value, step)["step"]
         widget.value = value
+        if isinstance(widget, widgets.FloatSlider | widgets.FloatLogSlider):
+            widget.send_state(["step", "value"])  # in this order, which hold_sync leaves to chance
 
 
 def shown_value(widget: Any) -> Any:

@@ -48,6 +48,7 @@ def fingerprint(made):
 @pytest.mark.parametrize("level", [1, 2, 3])
 class TestSeeds:
     @pytest.mark.parametrize("first", range(0, 100, 20))
+    @pytest.mark.one_in(3)
     def test_newton_agrees_with_lagrange_and_the_data_is_plausible(self, level, first):
         pinned = json.loads(PINNED.read_bytes())
         for seed in range(first, first + 20):

@@ -79,6 +79,7 @@ def test_a_joints_force_is_equal_and_opposite_on_its_two_bodies(make):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("make", machines.ALL, ids=lambda f: f.__name__)
+@pytest.mark.one_in(2)
 def test_a_machine_gets_a_picture_and_an_explorer_with_no_more_code(make):
     machine = make()
     scene = scene_of(posed(machine, None, None))

@@ -60,6 +60,7 @@ def test_the_server_wants_its_token_and_opens_on_the_first_lesson(lab):
     page.close()
 
 
+@pytest.mark.extra
 def test_a_lesson_runs_and_a_slider_changes_the_picture(lab):
     with lab.open("notebooks/07-crank-slider-dynamics.ipynb") as page:
         expect(page.locator(".jp-OutputArea img").first).to_be_attached()
@@ -74,6 +75,7 @@ def test_a_lesson_runs_and_a_slider_changes_the_picture(lab):
         assert page.errors == []
 
 
+@pytest.mark.extra
 def test_every_explorer_draws(lab):
     cells = [f"ck.gallery.{name}()" for name in ck.gallery.__all__]
     with lab.open(lab.write("gallery.ipynb", "import coursekit as ck", *cells)) as page:
@@ -288,6 +290,7 @@ def test_an_explorer_keeps_its_word(lab):
         expect(explorer.locator(".ck-faint")).to_be_hidden()
 
 
+@pytest.mark.extra
 def test_each_machine_and_its_controls_fit_a_small_screen_together(lab, tmp_path):
     names = [f"gallery.{name}()" for name in ck.gallery.__all__]
     names.append("explore_elimination(ck.mechanisms.rack_and_pinion())")

@@ -120,7 +120,7 @@ def results(cell):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", NOTEBOOKS)
-@pytest.mark.one_in(6)
+@pytest.mark.one_in(8)
 def test_a_notebook_runs_as_it_is_with_the_same_numbers_and_verdicts(name, tmp_path):
     path = DATA / "workspace" / name
     for then, now in zip(read(path).cells, executed(read(path), tmp_path).cells, strict=True):

@@ -215,6 +215,7 @@ def test_the_marker_evaluates_no_text_and_trusts_no_verdict(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Ctrl-C as a signal")
+@pytest.mark.extra
 def test_grading_resumes_after_ctrl_c_and_repeats_only_what_changed(tmp_path, monkeypatch):
     slow = with_second("import time; time.sleep(1)", SECOND)
     lay_out(tmp_path, {"hw1.toml": THREE} | {f"in/s{i}.ipynb": slow for i in range(8)})
@@ -316,6 +317,7 @@ def test_a_student_sees_what_the_grader_will_read(guide, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+@pytest.mark.extra
 def test_the_gradescope_scripts_write_the_results(guide, program, tmp_path):
     program("uv")
     command("gradescope", guide / "hw1.toml", "--out", tmp_path / "autograder.zip")

@@ -85,6 +85,7 @@ def test_a_fault_in_a_course_is_named(tmp_path, text, words):
     assert not (tmp_path / "home").exists()
 
 
+@pytest.mark.extra
 def test_the_book_and_the_slides_follow_the_course(tmp_path, program):
     program("npm")
     course = shutil.copytree(EXAMPLE, tmp_path / "course")

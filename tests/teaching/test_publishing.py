@@ -116,6 +116,7 @@ def try_every_control(explorer):
     [f"{kind}/{lesson}" for kind in ("notebooks", "exercises") for lesson in LESSONS]
     + ["index", "glossary", "formulas", "api"],
 )
+@pytest.mark.one_in(5)
 def test_a_page_of_the_book_on_a_phone(browser, book, name):
     with opened(browser, book / f"{name}.html", width=390, height=800) as page:
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
@@ -131,7 +132,7 @@ def test_a_page_of_the_book_on_a_phone(browser, book, name):
             )
 
 
-@pytest.mark.one_in(7)
+@pytest.mark.one_in(14)
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_books_explorers_work_on_a_phone_with_the_machine_in_view(browser, book, lesson):
     with opened(browser, book / f"notebooks/{lesson}.html", width=390, height=800) as page:
@@ -139,6 +140,21 @@ def test_the_books_explorers_work_on_a_phone_with_the_machine_in_view(browser, b
             explorer.locator(".ck-controls input").evaluate("e => e.scrollIntoView({block: 'end'})")
             assert explorer.locator("canvas:visible").first.bounding_box()["y"] >= 0
             try_every_control(explorer)
+
+
+def test_every_formula_of_the_book_renders_strictly(browser, book):
+    pages = "".join(path.read_text("utf-8") for path in book.rglob("*.html"))
+    formulas = {found[0] for found in re.finditer(r'(?s)<(span|div) class="math .*?</\1>', pages)}
+    assert len(formulas) > 2000
+    with opened(browser, book / "formulas.html") as page:
+        page.evaluate(
+            """html => {
+                Object.assign(document.querySelector("article"), { hidden: true, innerHTML: html });
+                typeset();
+            }""",
+            "".join(formulas),
+        )
+        assert page.locator("article .katex").count() == len(formulas)
 
 
 def test_every_link_of_the_book_leads_somewhere(book):
@@ -214,7 +230,7 @@ def test_a_missing_tool_is_named(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-@pytest.mark.one_in(3)
+@pytest.mark.one_in(7)
 def test_a_deck(browser, decks, lesson):
     assert f"{lesson}.html" in (decks / "index.html").read_text("utf-8")
     with opened(browser, decks / f"{lesson}.html") as page:

@@ -24,7 +24,7 @@ _KEYS: dict[str, tuple[Any, Any, str]] = {
     "format": (int, FORMAT, "1"),
     "title": (str, ..., '"Homework 1"'),
     "exercises": (list, ..., '["rack-eom", "hoist-eom"]'),
-    "points": (dict | list | int | float, 1, "{ rack-eom = 2 }"),
+    "points": (dict | list | int | float, {}, "{ rack-eom = 2 }"),
     "feedback": (str, "full", '"verdict"'),
     "variants": (bool, False, "true"),
     "bank": (str, "", '"my_bank.py"'),
