@@ -26,7 +26,7 @@ ck.exercise("site-hoist").part("a").check("load: T up at A")"""
 def installed(folder: Path, *requirements: str) -> Path:
     """Install into a fresh environment, and return its `coursekit` command."""
     subprocess.run(["uv", "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", folder]
+    install = ["uv", "pip", "install", "--quiet", "--python", folder]
     subprocess.run([*install, *requirements], check=True)
     return folder / ("Scripts" if os.name == "nt" else "bin") / "coursekit"
 

@@ -260,7 +260,10 @@ def test_a_reopened_or_restarted_lesson_shows_the_still_and_says_what_to_run(lab
 
 def test_an_explorer_keeps_its_word(lab):
     made = "import coursekit as ck\nshown = ck.gallery.crank_dynamics()\nshown"
-    asked = "s = shown.on_screen(); print(round(shown.view.t[s.frame], 1), s.has_forces, bool(s.ghost), shown.values['theta'])"
+    asked = "s = shown.on_screen()\n"
+    asked += (
+        "print(round(shown.view.t[s.frame], 1), s.has_forces, bool(s.ghost), shown.values['theta'])"
+    )
     with lab.open(lab.write("word.ipynb", made, asked)) as page:
         run_all(page)
         explorer = in_view(page)

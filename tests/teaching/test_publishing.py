@@ -28,7 +28,8 @@ RAW_TEX = r"""() => {
 }"""
 OVERFLOW = """() => Reveal.getSlides().flatMap((slide, number) => {
     Reveal.slide(number, 0, 99);
-    const parts = [...slide.querySelectorAll(".ck-body > *, .ck-text > *, .katex-html > .base, td, img, .ck-player")];
+    const kinds = ".ck-body > *, .ck-text > *, .katex-html > .base, td, img, .ck-player";
+    const parts = [...slide.querySelectorAll(kinds)];
     const boxes = parts.map((part) => part.getBoundingClientRect()).filter((box) => box.width);
     const spills = boxes.some((box) => box.left < 0 || box.right > 1280 || box.bottom > 720);
     const cut = [...slide.querySelectorAll("pre")].some((pre) => pre.scrollWidth > pre.clientWidth + 2);
