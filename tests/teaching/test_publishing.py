@@ -241,6 +241,7 @@ def test_a_deck(browser, decks, lesson):
             or lesson < "01"
         )
         assert page.locator(".slides section:not(:has(aside.notes))").count() == 0
+        assert page.locator(".slides .ck-text .ck-figure ~ .ck-printed").count() == 0
         timings = page.evaluate("Reveal.getSlides().map(slide => Number(slide.dataset.timing))")
         sittings = 2 if lesson[:2] in TWO_SITTINGS else 1
         assert 40 * 60 <= sum(timings) / sittings <= 60 * 60

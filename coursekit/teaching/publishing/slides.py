@@ -90,6 +90,12 @@ def _authored(name: str, notebook: Any, site: Path) -> list[Slide]:
         found = web.shown_outputs(notebook, place_of(tag), site / "outputs", "outputs")
         return "\n\n".join(found[int(number) - 1 : int(number)] if number else found)
 
+    def figure(tag: str, number: str | None = None) -> str:
+        """Return a cell's first picture, and not what it prints beside that."""
+        found = web.shown_outputs(notebook, place_of(tag), site / "outputs", "outputs")
+        pictures = [each for each in found if 'class="ck-figure' in each]
+        return pictures[0] if pictures and not number else outputs(tag, number)
+
     def inserted(found: re.Match[str]) -> str:
         if found[1]:
             return web.fenced(notebook.cells[place_of(found[2])].source)
@@ -106,11 +112,8 @@ def _authored(name: str, notebook: Any, site: Path) -> list[Slide]:
                 given["headline"], starts, given.get("minutes", 0), notes, is_authored=True
             )
             slide.body = [_html(f"## {slide.heading}"), _html(text)]
-            slide.figure = (
-                _html(_INSERT.sub(inserted, f"{{{given['figure']}}}"))
-                if given.get("figure")
-                else ""
-            )
+            if given.get("figure"):
+                slide.figure = _html(figure(*given["figure"].split()))
             slide.misconceptions = (
                 [] if section in told else list(_misconceptions(name, section))[:4]
             )
