@@ -31,6 +31,12 @@ from coursekit.checking.verdict import Undecided, Unreadable, Verdict
 from coursekit.modelling.notation import latex, leaves, name_of, time_order
 
 
+def ask_for_equations(count: int) -> str:
+    """Return the sentence that says how to answer."""
+    kind = "an equation" if count == 1 else f"a list of {count} equations"
+    return f"Answer with {kind}, as `sp.Eq` or as text in quotes."
+
+
 @dataclass(kw_only=True, eq=False, repr=False)
 class EquationQuestion(SymbolicQuestion):
     """Asks for an equation, or a list of them, each linear in its unknown.
@@ -187,9 +193,7 @@ class EquationQuestion(SymbolicQuestion):
 
     def details(self) -> str:
         """Return the symbols, and how to answer."""
-        count = len(self.residuals)
-        kind = "an equation" if count == 1 else f"a list of {count} equations"
-        return f"{self.symbol_table()} *Answer with {kind}, as `sp.Eq` or as text in quotes.*"
+        return f"{self.symbol_table()} *{ask_for_equations(len(self.residuals))}*"
 
     def stated_answer(self) -> str:
         """Return the reference."""

@@ -10,7 +10,12 @@ import sympy as sp
 
 from coursekit.checking.judging.equivalence import same_value
 from coursekit.checking.questions.diagram import DiagramQuestion
-from coursekit.checking.questions.equation import EquationQuestion, equation_rows, typeset_rows
+from coursekit.checking.questions.equation import (
+    EquationQuestion,
+    ask_for_equations,
+    equation_rows,
+    typeset_rows,
+)
 from coursekit.checking.questions.question import Question
 from coursekit.checking.reading.grammar import Chain
 from coursekit.checking.verdict import Undecided, Unreadable, Verdict
@@ -215,12 +220,10 @@ class FreeBodyQuestion(Question):
             if each.is_unknown and name in used
         ]
         names = f" If you have checked no diagram, write {', '.join(forces)}." if forces else ""
-        count = len(self.reference)
-        kind = "an equation" if count == 1 else f"a list of {count} equations"
         return (
             f"{self.diagram.sizes.symbol_table()} Use the names and the directions of your own "
-            f"arrows.{names} *Answer with {kind}, as `sp.Eq` or "
-            "as text in quotes. You may add those that only give a support's reaction.*"
+            f"arrows.{names} *{ask_for_equations(len(self.reference))} "
+            "You may add those that only give a support's reaction.*"
         )
 
     def stated_answer(self) -> str:

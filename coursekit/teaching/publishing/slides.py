@@ -86,20 +86,19 @@ def _authored(name: str, notebook: Any, site: Path) -> list[Slide]:
                 return index
         raise CoursekitError(f"A slide of {name} shows {tag!r}, but no code cell has that tag.")
 
-    def outputs(tag: str, number: str | None) -> str:
+    def outputs(tag: str, number: str | None) -> list[str]:
         found = web.shown_outputs(notebook, place_of(tag), site / "outputs", "outputs")
-        return "\n\n".join(found[int(number) - 1 : int(number)] if number else found)
+        return found[int(number) - 1 : int(number)] if number else found
 
     def figure(tag: str, number: str | None = None) -> str:
         """Return a cell's first picture, and not what it prints beside that."""
-        found = web.shown_outputs(notebook, place_of(tag), site / "outputs", "outputs")
-        pictures = [each for each in found if 'class="ck-figure' in each]
-        return pictures[0] if pictures and not number else outputs(tag, number)
+        found = outputs(tag, number)
+        return next((each for each in found if 'class="ck-figure' in each), "\n\n".join(found))
 
     def inserted(found: re.Match[str]) -> str:
         if found[1]:
             return web.fenced(notebook.cells[place_of(found[2])].source)
-        return outputs(found[2], found[3])
+        return "\n\n".join(outputs(found[2], found[3]))
 
     section, told, starts, slides = "", set(), 0.0, list[Slide]()
     for cell in notebook.cells:
