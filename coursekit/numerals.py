@@ -8,9 +8,9 @@ _EITHER_WAY = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 def _bare(text: str) -> str:
-    """Drop the spaces between thousands, and the apostrophe with which a spreadsheet marks text."""
+    """Drop spaces after a sign or between thousands, and a spreadsheet's mark for text."""
     ungrouped = re.sub(r"(?<=\d)[\s'’](?=\d{3}(?!\d))", "", text.strip())
-    return ungrouped.replace("\u2212", "-").removeprefix("'")
+    return re.sub(r"^([-+]) +", r"\1", ungrouped.replace("\u2212", "-").removeprefix("'"))
 
 
 def is_numeral(text: str) -> bool:

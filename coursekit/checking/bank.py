@@ -106,12 +106,15 @@ def find(question_id: str, own: bool = True) -> tuple[str, Question]:
 
         level, seed = made_up[1] or made_up[3], made_up[2]
         return "", made_up_problem(question_id, int(level), seed and int(seed))
+    if (lesson := known.get(question_id, "")) and question_id in (
+        questions := load(file_of(lesson, own=False))
+    ):
+        return lesson, questions[question_id]
     ours = syllabus.stems(workbook() / FOLDER, ".py")
     for lesson in (name for name in ours if question_id.startswith(f"{name[:2]}-open-")):
         if question_id in (written := open_questions(lesson)):
             return lesson, written[question_id]
-    # A question that an author has just written is not in the index yet.
-    for lesson in sorted(ours, key=lambda name: name != known.get(question_id)):
+    for lesson in ours:  # a question that an author has just written is not in the index yet
         if question_id in (questions := load(file_of(lesson, own=False))):
             return lesson, questions[question_id]
     raise CoursekitError(

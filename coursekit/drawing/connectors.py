@@ -7,7 +7,7 @@ import numpy as np
 import sympy as sp
 
 from coursekit.drawing import parts
-from coursekit.drawing.annotations import label
+from coursekit.drawing.annotations import arrow, label
 from coursekit.drawing.hardware import Hardware
 from coursekit.drawing.posed import unit
 from coursekit.drawing.scene import Part, Scene, at_frame, pair
@@ -63,7 +63,21 @@ def springs_and_dampers(machine: Hardware, scene: Scene, anchors: Anchors) -> It
         _, (first, a), (second, b) = group[0]
         for body, end, other in ((first, a, b), (second, b, a)):
             if isinstance(body, Ground):
-                yield machine.wall(end, other - end, width * (0.5 + 0.8 * len(group)))
+                half = width * (0.5 + 0.8 * len(group))
+                yield machine.wall(end, other - end, half)
+                scene.note(_base_motion(machine, [each for each, *_ in group], end, half))
+
+
+def _base_motion(machine: Hardware, group: list[Arrow], wall: Any, half: float) -> Part:
+    """Return an arrow beside the foot of a spring and a damper, if it moves, as a road does."""
+    for each in group:
+        far_end = machine.layout.adopt(getattr(each.source, "other", 0))
+        if far_end.is_Symbol and (moved := each.actions[-1]).direction:
+            along = -at_frame(unit(machine.vector(moved.direction)), 0)
+            tail = wall - 1j * along * (half + 0.05 * machine.size)
+            tip = tail + 0.16 * machine.size * along
+            return arrow(pair(tail), pair(tip), f"${latex(far_end)}$", "blue")
+    return []
 
 
 def _rim(machine: Hardware, body: Body, end: Any) -> float:

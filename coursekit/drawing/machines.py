@@ -53,13 +53,19 @@ def _description(machine: Hardware) -> str:
     for body in machine.assembly.bodies:
         turning = machine.number(layout.angle(body.body).diff(body.q)) if body.q else 0
         how = f"turns {'anticlockwise' if turning > 0 else 'clockwise'}" if turning else "moves"
-        loads = [f"{a.kind} {a.name}".strip() for a in body.loads if a.kind != "constraint"]
+        loads = [
+            f"{a.kind.replace('drive', 'load')} {a.name}".strip()
+            for a in body.loads
+            if a.kind != "constraint"
+        ]
         told.append(
             f"The {body.name} {how}" + (f" by {body.coordinate.name}" if body.coordinate else "")
         )
         told[-1] += f", under {listed(loads)}." if loads else "."
     for joint in (joint for joint in layout.joints if joint.bodies):
-        told.append(
-            f"{type(joint).__name__} {joint.name} joins {listed([f'the {b.name}' for b in joint.bodies])}."
+        kind = type(joint).__name__
+        named = (
+            f"The {joint.name}" if kind.lower() in joint.name.lower() else f"{kind} {joint.name}"
         )
+        told.append(f"{named} joins {listed([f'the {b.name}' for b in joint.bodies])}.")
     return " ".join(told)

@@ -1,4 +1,4 @@
-"""The labels of a mechanism's picture: drives, positive directions, names and sizes."""
+"""The labels of a mechanism's picture: drives, positive directions and sizes."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ import sympy as sp
 from coursekit.drawing import parts
 from coursekit.drawing.annotations import angle_mark, arrow, dimension, label, turn_arrow
 from coursekit.drawing.hardware import Hardware
+from coursekit.drawing.names import body_names, clear_side, point_names
 from coursekit.drawing.posed import caption, plain_text, unit
 from coursekit.drawing.scene import Part, Scene, extent, pair
 from coursekit.modelling.bodies import Body, Ground
@@ -25,43 +26,17 @@ def notes_on(machine: Hardware, scene: Scene) -> Part:
     drives = [a for a in machine.assembly.applied if a.kind == "drive"]
     drives += [a for a in machine.assembly.reactions if isinstance(a.source, Prescribed)]
     for each in drives:
-        if actions := [action for action in each.actions if action.body in torques][-1:]:
-            notes += _drive(machine, each, actions[0], torques[actions[0].body])
+        actions = [action for action in each.actions if action.body in torques]
+        # One arrow for a force between two bodies would pass for a load from outside.
+        if actions and not (actions[-1].direction and len({a.body for a in actions}) > 1):
+            notes += _drive(machine, each, actions[-1], torques[actions[-1].body])
     for free in machine.assembly.bodies:
         notes += _positive_directions(machine, free, torques[free.body])
     notes += _dimensions(machine) + _slopes(machine)
     for each in (a for a in machine.assembly.applied if a.kind in ("friction", "contact")):
         at = np.mean([machine.point(action) for action in each.actions if action.body in torques])
         notes += label(plain_text(each.name), pair(at - 0.1j * size), (0, -1), "purple")
-    for pin in machine.joints(Pin):
-        if len(pin.name) <= 2:
-            at = machine.at(pin.ends[1])
-            notes += label(
-                f"${latex(sp.Symbol(pin.name))}$", pair(at + 0.025 * size * (1j - 1)), (-1, 1)
-            )
-    for free in machine.assembly.bodies:
-        body = free.body
-        sizes = [
-            latex(e) for e in map(machine.layout.adopt, (body.mass, body.inertia)) if e.is_Symbol
-        ]
-        centre, radius = machine.at(machine.layout.centre(body)), machine.radius(body)
-        outward = unit(centre - machine.middle - 1e-3j * size)
-        if not (radius or machine.guide_of(body)):
-            outward = (
-                1j * unit(machine.reach(body, machine.hub(body))) * np.exp(1j * machine.angle(body))
-            )
-            outward *= -1 if outward.imag < 0 else 1
-        edge = machine.face(body, centre, outward) + outward * (
-            radius or 0.035 * size * (not machine.guide_of(body))
-        )
-        if radius and free.pivot:  # beyond its stand, where nothing else goes
-            outward = 1j if machine.hangs(hub := complex(machine.at(free.pivot))) else -1j
-            edge = hub + outward * (radius + 0.12 * size)
-        elif radius:
-            outward = np.exp(1j * _clear_side(torques[body], _off_its_block(machine, body)))
-            edge = centre + outward * radius
-        text = plain_text(body.name) + (" $" + r",\ ".join(sizes) + "$" if sizes else "")
-        notes += label(text, pair(edge), pair(outward), "faint")
+    notes += point_names(machine) + body_names(machine, torques)
     if weights := [a for a in machine.assembly.applied if a.kind == "weight"]:
         left, _, _, top = extent(scene.shapes)
         start = complex(left - 0.15 * size, top)
@@ -84,25 +59,6 @@ def _occupied(machine: Hardware, free: FreeBody) -> list[float]:
                 at += way * np.sqrt(max(rim**2 - abs(at) ** 2, 0))
             taken.append(float(np.angle(at)))
     return taken
-
-
-def _off_its_block(machine: Hardware, wheel: Body) -> float:
-    """Return the best direction for a wheel's name: away from a block that carries it, or up."""
-    for block in (pin.bodies[0] for pin in machine.joints(Pin) if pin.bodies[1] is wheel):
-        away = machine.at(machine.hub(wheel)) - machine.at(machine.layout.centre(block))
-        if machine.guide_of(block) and abs(away) > 1e-6 * machine.size:
-            return float(np.angle(away))
-    return 1.6
-
-
-def _clear_side(taken: list[float], preferred: float) -> float:
-    """Return the free direction nearest to one that is preferred, and count it as taken."""
-    options = preferred + np.array([0, *(s * k for k in np.arange(1, 9) * 0.39 for s in (1, -1))])
-    best = max(
-        options, key=lambda a: min([0.95, *(abs(np.angle(np.exp(1j * (a - b)))) for b in taken)])
-    )
-    taken.append(best)
-    return float(best)
 
 
 def _dimensions(machine: Hardware) -> Part:
@@ -199,7 +155,7 @@ def _drive(machine: Hardware, each: Arrow, action: Action, taken: list[float]) -
     radius = (machine.radius(body) or 0.06 * machine.size) + 0.06 * machine.size
     sweep = np.sign(machine.number(action.moment)) * min(1.6, 0.25 * machine.size / radius)
     return turn_arrow(
-        pair(machine.at(machine.hub(body))), radius, _clear_side(taken, 2.6), sweep, text, "blue"
+        pair(machine.at(machine.hub(body))), radius, clear_side(taken, 2.6), sweep, text, "blue"
     )
 
 
@@ -248,7 +204,7 @@ def _positive_directions(machine: Hardware, free: FreeBody, taken: list[float]) 
             )
             rolls = any(j.bodies[1] is body for j in machine.joints(Rolling))
             middle = (
-                _clear_side(taken, 0.1 if rolls else 0.9)
+                clear_side(taken, 0.1 if rolls else 0.9)
                 if machine.radius(body)
                 else np.angle(bar) + now
             )

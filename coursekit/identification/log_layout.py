@@ -93,7 +93,15 @@ def layout_of(table: Table, file: str, header_line: int | None = None) -> Layout
         )
 
     last = len(is_data) - is_data[::-1].index(True)
-    wordy = [i for i in range(last) if is_wordy(rows[i][1]) and (header_line in (None, rows[i][0]))]
+    wordy = [i for i in range(last) if is_wordy(rows[i][1])]
+    # A scope numbers its channels, so that only the row of units under them shows a header.
+    wordy += [
+        i - 1
+        for i in wordy
+        if i > 0 and i - 1 not in wordy and len(rows[i - 1][1]) == len(rows[i][1])
+        if all(map(is_unit, rows[i][1])) and len(set(rows[i][1])) < len(rows[i][1])
+    ]
+    wordy = [i for i in sorted(wordy) if header_line in (None, rows[i][0])]
     top = _header_among(wordy, rows, is_data, file)
     header, below = rows[top][1], rows[top + 1][1]
     has_units = not is_data[top + 1] and len(below) > 1 and _are_units(below)

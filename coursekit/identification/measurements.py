@@ -25,6 +25,7 @@ from coursekit.modelling.signals import finite_number
 from coursekit.numerals import decimal_marks, is_ambiguous, is_numeral, with_point
 from coursekit.tables import Table
 
+OVERLOAD = 9.9e37  # what a SCPI instrument writes for a reading beyond its range
 _WITH_UNIT = re.compile(r"[-+]?[0-9][0-9.,]*\s*[^\d\s:.,-]{1,8}")
 _BRACKETS = re.compile(r"(.*?)\s*(?:\((.*)\)|\[(.*)\])\s*(.*)")
 _UNBRACKETED = re.compile(r"(.+?)\s*(?:/|\sin\s)(.*)")
@@ -60,7 +61,8 @@ class Measurements(dict[str, np.ndarray]):
     def _rows(self) -> list[tuple[str, ...]]:
         present = [row for row in self.read if row[0] in self]
         return [
-            (*row, f"{len(v := self[row[0]])} from {v[0]:.6g} to {v[-1]:.6g}") for row in present
+            (*row, f"{len(v := self[row[0]])} from {v[0]:.6g} to {v[-1]:.6g}{_gaps(v)}")
+            for row in present
         ]
 
     def __repr__(self) -> str:
@@ -89,7 +91,7 @@ def read_measurements(
     """Return the columns of a CSV or .xlsx file by name, in SI units, ready for `fit`.
 
     The cells may be separated by commas, semicolons, tabs, bars or spaces. Titles, messages and
-    blank rows are passed over, and an empty cell becomes NaN. A unit in the header, in a row under
+    blank rows are passed over, and an empty or overloaded cell becomes NaN. A unit in the header, in a row under
     it or in the title is converted where its meaning is certain. A column called "time" becomes
     "t", and times of day become seconds from the first. Display the result to see what was read.
 
@@ -152,6 +154,11 @@ def read_measurements(
     ]
     result.read, result.passed_over = tuple(read), (*lines, *left)
     return result
+
+
+def _gaps(values: np.ndarray) -> str:
+    count = np.isnan(values).sum()
+    return f", {count} of them empty or overloaded" if count else ""
 
 
 def _at(row: list[str], place: int) -> str:
@@ -296,7 +303,7 @@ def _numbers(column: _Column, mark: str) -> np.ndarray:
     for line, cell in column.cells:
         if not (plain := "nan" if cell.lower() in MISSING else with_point(cell, mark)):
             raise _not_a("number", column, line, cell)
-        values.append(float(plain))
+        values.append(np.nan if abs(float(plain)) >= OVERLOAD else float(plain))
     return np.array(values)
 
 

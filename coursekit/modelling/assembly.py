@@ -260,6 +260,18 @@ class Assembly:
             for leaf in leaves(part)
         }
 
+    @cached_property
+    def given_motions(self) -> list[tuple[str, sp.Expr]]:
+        """The positions outside the machine whose speeds it feels, each with its name in words."""
+        layout = self.layout
+        ends = [
+            end for j in layout.joints for end in getattr(j, "ends", ()) if layout.is_shaken(end)
+        ]
+        return [
+            *(("a damper's far end", position) for position in layout.far_ends),
+            *((f"the ground's point {end.name}", layout.adopt(x)) for end in ends for x in end.at),
+        ]
+
     def check_drawn_loads(self, declared: Sequence[str]) -> None:
         """Refuse loads drawn by hand that disagree with the constraints, or with their energies."""
         layout, kinematics = self.layout, self.kinematics

@@ -126,6 +126,8 @@ class Layout:
         Further names, each for an expression in the coordinates.
     requirements
         What the joints ask of the parameters.
+    far_ends
+        The positions of the dampers' moving ends, whose speeds the dampers feel.
     """
 
     def __init__(
@@ -144,6 +146,7 @@ class Layout:
         self.forces: dict[str, Variable] = {}
         self.helpers: dict[sp.Expr, sp.Expr] = {symbol: symbol for symbol in helpers}
         self.requirements: list[Requirement] = []
+        self.far_ends: list[sp.Expr] = []
         self.described = {variable.name: variable for variable in described}
         self.travels: dict[Any, sp.Expr] = {}
         self.closing: list[Any] = []
@@ -151,6 +154,7 @@ class Layout:
         self._origins: dict[Body, Vector] = {}
         self._check_names()
         self._name_coordinates()
+        self._check_inertias()
         self._place()
 
     def adopt(self, given: Any) -> sp.Expr:
@@ -177,6 +181,10 @@ class Layout:
     def place(self, point: Point) -> Vector:
         """Return where a point is."""
         return self.origin(point.body) + self.arm(point)
+
+    def is_shaken(self, point: Point) -> bool:
+        """Tell whether a point is one of the ground's that is given a motion."""
+        return isinstance(point.body, Ground) and self.arm(point).has(t)
 
     @staticmethod
     def centre(body: Body) -> Point:
@@ -327,18 +335,20 @@ class Layout:
             names = [identifier(each.name) for each in things]
             for name in (name for name in names if names.count(name) > 1):
                 raise ModelError(f"Two {kind} are called {name!r}. Rename one.")
-        for body in self.bodies:
-            for what, size in (("mass", body.mass), ("inertia", body.inertia)):
-                if (value := self.adopt(size)).is_number and not (
-                    value.is_nonnegative and value.is_finite
-                ):
-                    raise ModelError(f"The {body.name}'s {what} is {size}. Make it zero or more.")
         for joint in self.joints:
             joined = [
                 body if isinstance(body, Ground) else self._known(body) for body in joint.bodies
             ]
             if len(joined) > 1 and len(set(joined)) == 1:
                 raise ModelError(f'"{joint.name}" joins the {joined[0].name} to itself.')
+
+    def _check_inertias(self) -> None:
+        for body in self.bodies:
+            for what, size in (("mass", body.mass), ("inertia", body.inertia)):
+                if (value := self.adopt(size)).is_number and not (
+                    value.is_nonnegative and value.is_finite
+                ):
+                    raise ModelError(f"The {body.name}'s {what} is {size}. Make it zero or more.")
 
     def _coordinate(self, given: Any, default: str, unit: str, description: str) -> sp.Expr:
         """Return what the user gave for an angle or a length, and learn the coordinates in it."""

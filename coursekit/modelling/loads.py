@@ -182,6 +182,7 @@ class Damper(Connector):
     def arrows(self, layout: Layout) -> list[Arrow]:
         """Return what it adds to the free-body diagrams."""
         measure, other = self.measure(layout), layout.adopt(self.other)
+        layout.far_ends.append(other)
         if other.has(*layout.coordinates):
             measure, other = layout.measure(measure.value - other), sp.S.Zero
         speed = measure.value.diff(t) - speed_of(other)

@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from coursekit.display import warn
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.assembly import Assembly
 from coursekit.modelling.bodies import Body, Ground, Point
@@ -17,7 +18,7 @@ from coursekit.modelling.layout import Layout
 from coursekit.modelling.loads import Load
 from coursekit.modelling.model import Model, Trial
 from coursekit.modelling.newton import FreeBody
-from coursekit.modelling.notation import Equation, name_of
+from coursekit.modelling.notation import Equation, name_of, t
 from coursekit.modelling.quantities import Parameter, Requirement, Variable
 from coursekit.modelling.reflection import Reflection, Viewpoint, reflect
 from coursekit.modelling.rotors_and_sliders import SimpleBody, as_rigid_bodies
@@ -126,6 +127,7 @@ class Mechanism(Model):
         layout = Layout(
             given, joints, parameters, variables, list(rates), [v.symbol for v in helpers]
         )
+        _check_rigid(layout, is_shorthand)
         assembly = Assembly(
             layout, loads, rates, helpers, None if free is None else list(map(name_of, free)), guess
         )
@@ -237,6 +239,23 @@ class Mechanism(Model):
             )
         q = free[0] if coordinate is None else self._coordinate(coordinate)
         return Viewpoint(self.assembly, q, self.inverse)
+
+
+def _check_rigid(layout: Layout, is_shorthand: bool) -> None:
+    """Refuse a body that changes, for which Newton's laws and Lagrange's would differ."""
+    for body in layout.bodies:
+        sizes = {"mass": [body.mass], "inertia": [body.inertia], "centre": body.centre}
+        for what, parts in (sizes | {f"point {k}": at for k, at in body.points.items()}).items():
+            if not any(layout.adopt(part).has(t) for part in parts):
+                continue
+            fault = f"The {body.name}'s {what} changes as it moves"
+            if not is_shorthand:
+                raise ModelError(
+                    f"{fault}, but a body is rigid and keeps its mass. Give the moving part a "
+                    "body and a joint of its own, or use Model.from_energy."
+                )
+            # Programs written for earlier releases must still run.
+            warn(f"{fault}, so `equation` lacks a term. A run follows `lagrange`, which has it.")
 
 
 def _check_kinds(bodies: Any, joints: Any, loads: Any, parameters: Any) -> None:

@@ -260,7 +260,9 @@ class Model:
         allowed = [variable.name for variable in [*self.coordinates, *self.parameters]]
         for name in sorted(adopt.parameters.keys() - allowed):
             raise ModelError(unknown_name("symbol", name, allowed))
-        return self._changed(imposed=imposed)
+        changed = self._changed(imposed=imposed)
+        vars(changed)["raw_terms"] = self.raw_terms  # the energies are the same, and these are slow
+        return changed
 
     def attach(self, *elements: Any) -> "Model":
         """Return a model with these elements added: `Friction`, `Backlash`, `Stop` and so on.
@@ -396,7 +398,7 @@ class Model:
             elif p.name in self._structural:
                 raise ModelError(
                     f"{p.name} sets the inertia, the geometry or the pace of a motion, so it must be "
-                    "a constant. If it really changes, write that motion as an expression in t."
+                    "a constant. If it is a motion, write it as an expression in t."
                 )
         for rate in self.input_rates:
             moving = chosen[rate.input]

@@ -46,7 +46,7 @@ class FreeBody:
     slides
         Whether it runs on a guide.
     pivot
-        Its pin to the ground, if it has one. Moments are taken there, and else at the centre.
+        Its pin to a still point of the ground, if it has one. Moments are taken there, and else at the centre.
     """
 
     def __init__(self, body: Body, layout: Layout, arrows: Sequence[Arrow]) -> None:
@@ -55,7 +55,8 @@ class FreeBody:
         self.loads = [arrow for arrow, _ in self.actions]
         own = [j for j in layout.joints if isinstance(j, PlacingJoint) and body in j.bodies]
         fixed = [j for j in own if any(isinstance(each, Ground) for each in j.bodies)]
-        pins = [end for j in fixed if isinstance(j, Pin) for end in j.ends if end.body is body]
+        still = [j for j in fixed if not any(map(layout.is_shaken, j.ends))]
+        pins = [end for j in still if isinstance(j, Pin) for end in j.ends if end.body is body]
         self.pivot: Point | None = pins[0] if pins else None
         self._guide = next((joint for joint in fixed if isinstance(joint, Guide)), None)
         self.slides = any(isinstance(j, Guide) and j.bodies[1] is body for j in own)

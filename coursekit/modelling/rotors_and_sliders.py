@@ -225,6 +225,8 @@ class DrawnLoads(Load):
 
     def arrows(self, layout: Layout) -> list[Arrow]:
         """Return what they add to the free-body diagrams."""
+        listed = [each for simple, _ in self.pairs for each in simple.elements]
+        layout.far_ends += [layout.adopt(each.other) for each in listed if isinstance(each, Damper)]
         return [
             Arrow(
                 load.kind,

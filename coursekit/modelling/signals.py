@@ -72,7 +72,7 @@ class Signal:
         """Return the rate of change of this signal, which stands for the position `name`."""
         for at, before, after in zip(self.breaks, self.pieces, self.pieces[1:], strict=False):
             left, right = (float(piece.subs(t, at)) for piece in (before, after))
-            if at > 0 and self.size and not math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-12):
+            if at >= 0 and self.size and not math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-12):
                 raise _jumps(name, at)
         return replace(self, pieces=tuple(piece.diff(t) for piece in self.pieces))
 
@@ -97,7 +97,7 @@ class Signal:
 def _jumps(name: str, at: float) -> ModelError:
     return ModelError(
         f"{name} jumps at t = {at:g} s, so a damper on it would feel an infinite force. "
-        "Give it a short ramp instead."
+        "Give it a short ramp instead, such as the table ([0, 0.001], [0, size])."
     )
 
 
@@ -128,7 +128,7 @@ class Polyline(Signal):
         """Return the slopes, as a table of steps."""
         spans, rises = np.diff(self.breaks), np.diff(self.heights)
         for at in np.compress((spans == 0) & (rises != 0), self.breaks[1:]):
-            if at > 0:
+            if at >= 0:
                 raise _jumps(name, at)
         slopes = np.divide(rises, spans, out=np.zeros_like(rises), where=spans > 0)
         heights = (0.0, *np.repeat(slopes, 2).tolist(), 0.0)

@@ -9,6 +9,7 @@ import sympy as sp
 from coursekit.errors import ModelError, unknown_name
 from coursekit.modelling.notation import leaves, name_of, t, time_order
 from coursekit.modelling.quantities import Parameter, Variable
+from coursekit.modelling.signals import Signal
 
 
 def by_name(given: Any, argument: str, kind: str, known: Sequence[str]) -> dict[str, Any]:
@@ -26,6 +27,18 @@ def by_name(given: Any, argument: str, kind: str, known: Sequence[str]) -> dict[
 
 def _with_our_clock(expr: sp.Expr) -> sp.Expr:
     return expr.xreplace({symbol: t for symbol in expr.atoms(sp.Symbol) if symbol.name == "t"})
+
+
+def _with_whole_exponents(expr: sp.Expr) -> sp.Expr:
+    """Undo SymPy's split of exp(1000.0·(y − 1)) into 5e-435·exp(1000.0·y), which no float holds."""
+    swaps = {}
+    for product in expr.atoms(sp.Mul) if expr.has(sp.exp) else ():
+        size, rest = product.as_coeff_Mul()
+        powers = [each for each in sp.Mul.make_args(rest) if isinstance(each, sp.exp)]
+        if powers and size.is_Float and not 1e-30 < abs(size) < 1e30:
+            whole = sp.exp(powers[0].args[0] + sp.Rational(str(sp.log(abs(size)))))
+            swaps[product] = sp.sign(size) * whole * (rest / powers[0])
+    return expr.xreplace(swaps)
 
 
 class ModelSymbols:
@@ -53,9 +66,14 @@ class ModelSymbols:
             self.parameters[part.name], part = part, part.symbol
         if isinstance(part, sp.Eq):
             part = part.lhs - part.rhs
+        if isinstance(part, Signal):
+            raise ModelError(
+                "A signal cannot stand in a description. Put a symbol there, such as F, and give "
+                'it the signal in simulate(..., values={"F": ck.step(1.0)}).'
+            )
         if isinstance(part, bool) or not isinstance(part, sp.Expr | Real):
             raise ModelError(f"Expected a SymPy expression, but got {part!r:.60}.")
-        expr = _with_our_clock(sp.sympify(part)).doit()
+        expr = _with_whole_exponents(_with_our_clock(sp.sympify(part)).doit())
         others = {name_of(symbol): symbol for symbol in also}
         return expr.xreplace(
             {

@@ -129,8 +129,9 @@ class Compiled:
         parts = sp.Tuple(*exprs) if isinstance(exprs, list) else sp.sympify(exprs)
         for culprit in parts.atoms(sp.DiracDelta, sp.Derivative):
             raise ModelError(
-                f"The equations hold {culprit.func}, which has no numerical value. If it comes from "
-                "a kink or a jump, smooth that, or model it with an element such as ck.Stop."
+                f"The equations hold a {culprit.func.__name__}, which has no numerical value. If it "
+                "comes from a kink or a jump, smooth that, or model it with an element such as "
+                "ck.Stop. For a limit on each side, give one element to each, with no abs."
             )
         huge = {n: sp.Float(n) for n in parts.atoms(sp.Integer) if abs(n) > 2**62}  # for NumPy
         parts = parts.xreplace(huge)

@@ -105,6 +105,7 @@ class EventIntegrator:
                 "from nothing. Bound it, as sp.Max(0, level) does, or end the run sooner."
             )
         if place >= 0:
+            self._watched.refuse_a_jump(self._point(time, state), self._t_end)
             self._switches.append(time)
             if len(self._switches) > 200 and time - self._switches[-200] < 1e-5 * time:
                 raise SimulationError(

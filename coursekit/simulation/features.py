@@ -19,11 +19,13 @@ from coursekit.modelling.elements import Friction, Impact
 from coursekit.modelling.model import Model
 from coursekit.modelling.notation import t
 from coursekit.simulation.compiled import compiled
+from coursekit.simulation.jumps import jump_guard, unbroken_quantities
 
 WAVE = math.pi / 4  # how far the argument of a sine may advance unseen, in radians
 PROBE, FEWEST_PROBES, MOST_PROBES = 5e-4, 20_000, 400_000  # seconds; and looks at a plain function
 NEGLIGIBLE = 1e-100  # LSODA gives NaN if all that it sees is the far tail of a bell curve
 MOST_JUMPS = 5000  # that are sought out; the solver must feel its way over any more
+SHARP = 12  # a higher power of a position is a narrow bump
 CELLS = 1000  # the fewest steps in a run that has a plain function
 
 Stretch = tuple[float, float, float]  # a start, a stop, and the longest step between them
@@ -44,12 +46,15 @@ class Watched:
     rates
         A function like the model's `rates`, which first takes a sign for each mark. A switch keeps
         to that side, so that a solver meets no jump; 0 leaves it free.
+    refuse_a_jump
+        Takes a switch's time, state and parameters, and the run's length. See `jumps`.
     """
 
     values: Callable[..., list[float]]
     is_bump: list[bool]
     failures: list[str]
     rates: Callable[..., list[float]]
+    refuse_a_jump: Callable[[list[float], float], None] = lambda *_: None
 
     def __bool__(self) -> bool:
         return bool(self.is_bump or self.failures)
@@ -70,7 +75,9 @@ class Features:
         # A Stribeck curve is left out: its bump lies where the friction has an event anyway.
         levels = [level for element in model.elements for level in element.levels.values()]
         placed = [*(element.on for element in model.elements), *levels]
+        self._unbroken = unbroken_quantities(model)
         formulas = sp.Tuple(
+            *self._unbroken.values(),
             *code.mass,
             *code.forcing,
             *code.constraints,
@@ -109,8 +116,17 @@ class Features:
         inner = expr.args[0]
         if isinstance(expr, Relational):
             yield expr.lhs - expr.rhs
-        elif isinstance(expr, sp.Heaviside | sp.sign) or (isinstance(expr, sp.Abs) and is_nested):
+        elif isinstance(expr, sp.Heaviside | sp.sign):
             yield inner
+        elif isinstance(expr, sp.Abs) and (is_nested or not inner.free_symbols & self._speeds):
+            yield inner  # but not for the |v| of a drag, which hides nothing
+        elif isinstance(expr, sp.SingularityFunction):
+            yield inner - expr.args[1]
+        elif expr.is_Pow and inner.is_number and not expr.exp.is_number:  # 2⁻ˣ is an exponential
+            yield from self._own_marks(sp.exp(expr.exp, evaluate=False), is_nested)
+        elif expr.is_Pow and expr.exp.is_Number and expr.exp > SHARP and self._places(inner):
+            self._bumps.update(slopes := [inner.diff(q) for q in self._places(inner)])
+            yield from slopes
         elif isinstance(expr, sp.Min | sp.Max):
             yield from (a - b for a, b in combinations(expr.args, 2))
         elif isinstance(expr, sp.floor | sp.ceiling | sp.frac | sp.Mod):
@@ -137,6 +153,9 @@ class Features:
                 yield slope
         if is_nested and expr.is_Pow and expr.exp.is_even:
             yield inner
+
+    def _places(self, expr: sp.Expr) -> list[sp.Expr]:
+        return sorted(expr.free_symbols & (self._motion - self._speeds), key=str)
 
     def _changing(self, exprs: Sequence[sp.Expr], inputs: frozenset[str]) -> list[int]:
         moving = {
@@ -183,9 +202,8 @@ class Features:
             return list(free(*arguments[len(signs) :]))
 
         values = code.generate([*marks, *(limit for _, limit in limits)], "math")
-        return Watched(
-            values, [mark in self._bumps for mark in marks], [words for words, _ in limits], rates
-        )
+        is_bump, failures = [mark in self._bumps for mark in marks], [words for words, _ in limits]
+        return Watched(values, is_bump, failures, rates, jump_guard(code, self._unbroken))
 
     def has_any(self, inputs: frozenset[str]) -> bool:
         """Tell whether a solver must be kept from stepping over anything."""

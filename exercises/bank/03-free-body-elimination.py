@@ -1,5 +1,7 @@
 """Exercises for lesson 03: free-body elimination."""
 
+from functools import cache
+
 import sympy as sp
 from sympy.physics.vector import dynamicsymbols
 
@@ -71,10 +73,11 @@ def _lift() -> ck.Mechanism:
     )
 
 
+@cache
 def _solved(mechanism: ck.Mechanism, force: str) -> sp.Expr:
     """Return a constraint force in the position and speed alone."""
     done = mechanism.eliminate()
-    (acceleration,) = sp.solve(done.equation, alpha)
+    (acceleration,) = sp.solve(done.equation, alpha, simplify=False, check=False)
     return sp.factor(done.forces[force].subs(alpha, acceleration))
 
 

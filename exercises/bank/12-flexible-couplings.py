@@ -88,6 +88,7 @@ QUESTIONS = [
         vary="H_dB tau",
         reference=tau * 10 ** (level / 20),
         unit="rad",
+        positive="any",
         mistakes=[
             Mistake(
                 "power-decibels",

@@ -127,7 +127,7 @@ def _rocker() -> ck.Mechanism:
     """Return a light lever with a mass at its tip, a spring, and a damper behind its pivot."""
     ground = ck.Ground({"O": (0, 0), "S": (a, 0.25), "D": (-d, 0.25)})
     points = {"O": (0, 0), "A": (a, 0), "B": (l, 0), "C": (-d, 0)}
-    lever = ck.Body("lever", m, 0, points, centre=(l, 0), angle=theta)
+    lever = ck.Body("mass", m, 0, points, centre=(l, 0), angle=theta)
     return ck.Mechanism(
         "Lever with a spring and a damper",
         [
@@ -269,6 +269,11 @@ QUESTIONS = [
         unit="m/s",
         mistakes=[
             Mistake(
+                "valve-on-the-tread",
+                sp.sqrt(2) * v,
+                "That is for a point on the tread. The valve is nearer to the axle.",
+            ),
+            Mistake(
                 "about-the-axle",
                 v * d / R,
                 "That is the speed as the rider sees it. The axle moves too.",
@@ -315,6 +320,7 @@ QUESTIONS = [
         """,
         model=sprung_disc,
         symbols="x m r k g alpha",
+        shorthand={ck.Variable(J, "kg m^2", "inertia about its centre"): m * r**2 / 2},
         reference=sprung_disc.equation(),
         mistakes=[
             Mistake(
@@ -360,6 +366,11 @@ QUESTIONS = [
         reference=sp.atan(mu * (1 + m * r**2 / J)),
         unit="rad",
         mistakes=[
+            Mistake(
+                "no-arctangent",
+                mu * (1 + m * r**2 / J),
+                "That is the tangent of the angle. The slope is too steep to take one for the other.",
+            ),
             Mistake(
                 "as-a-block",
                 sp.atan(mu),
@@ -650,6 +661,11 @@ QUESTIONS = [
                 positive="down",
                 gives=drop,
                 mistakes=[
+                    Mistake(
+                        "uniform-disc",
+                        2 * g / 3,
+                        "That is for a uniform disc. Use the inertia that is given.",
+                    ),
                     Mistake("free-fall", g, "The tape holds it back, and makes it turn."),
                     Mistake(
                         "tension-is-weight",

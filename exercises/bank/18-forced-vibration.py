@@ -736,6 +736,7 @@ QUESTIONS = [
         """,
         model=car,
         symbols=["m_1", "m_2", "k_t", "k", "c", WAVE],
+        shorthand={ck.Variable(omega, "rad/s", "frequency"): sp.sqrt(k_t / m_1)},
         reference=m_1 * U / m_2,
         mistakes=[
             Mistake(

@@ -471,7 +471,7 @@ QUESTIONS = [
         This engine turns at the steady speed $\omega$, with a counterweight $m_c$ at the radius $r_c$.
         The rod's centre of mass is $a$ from the crank pin A. Take
         $x'' = -r\,(\cos\theta + (r/l)\cos 2\theta)$, and find the amplitude of the second-order
-        shaking force. You may not need every symbol.
+        shaking force. Write it in the symbols below; you may not need them all.
         """,
         symbols=[SPEED, *_known("m_p m_r m_c a r r_c l")],
         reference=(m_p + ROD_AT_B) * r**2 * omega**2 / l,

@@ -155,7 +155,7 @@ pump_diagram = DiagramQuestion(
     id="a",
     title="",
     section="Lift-off",
-    text="Draw the free-body diagram of the follower.",
+    text="Draw the free-body diagram of the follower. You may leave out what the guide exerts.",
     model=eccentric,
     bodies=["follower"],
     hints=[
@@ -345,6 +345,11 @@ QUESTIONS = [
         unit="N",
         mistakes=[
             Mistake(
+                "weight-counted-again",
+                harmonic_peak - k * H - 9.81 * m,
+                "The preload already includes the weight.",
+            ),
+            Mistake(
                 "spring-not-squeezed",
                 harmonic_peak,
                 "That is all the force needed at the worst place. By then the spring is squeezed further.",
@@ -379,6 +384,7 @@ QUESTIONS = [
         """,
         model=eccentric,
         symbols="theta J m e k x_0 g tau",
+        shorthand={ck.Variable(x, "m", "lift"): e * (1 - sp.cos(theta))},
         reference=eccentric.equation("theta"),
         mistakes=[
             Mistake(
@@ -408,7 +414,8 @@ QUESTIONS = [
         level=1,
         section="The torque split",
         text=r"""
-        A torque $\tau_s$ drives the sun of a planetary set with one planet. The ring is held. Draw the free-body
+        A torque $\tau_s$ drives the sun of a planetary set with one planet. The ring is held, and the
+        speeds need not be steady. Draw the free-body
         diagrams of the sun and of the planet. Take each tooth force along the tangent.
         """,
         model=reducer,
@@ -523,6 +530,11 @@ QUESTIONS = [
         positive="anticlockwise",
         mistakes=[
             Mistake(
+                "held-means-no-torque",
+                sp.S.Zero,
+                "A held ring does no work, but it carries a torque.",
+            ),
+            Mistake(
                 "torque-of-the-planets",
                 -tau_s * N_r / N_s,
                 "That is what the planets do to the ring. The housing must oppose it.",
@@ -570,6 +582,11 @@ QUESTIONS = [
         reference=rotors + 3 * (orbit + J_p * planet_gain**2),
         mistakes=[
             Mistake(
+                "spin-for-a-driven-sun",
+                rotors + 3 * (orbit + J_p * (r_s / (2 * r_p)) ** 2),
+                "That is the spin when the sun drives. Here the ring moves the planet's far side.",
+            ),
+            Mistake(
                 "no-orbit",
                 rotors + 3 * J_p * planet_gain**2,
                 "A planet does not only spin. Its centre goes round with the carrier.",
@@ -612,6 +629,12 @@ QUESTIONS = [
         reference=1 + r_1 * (r_s + r_1 + r_2) / (r_s * r_2),
         mistakes=[
             Mistake(
+                "seen-from-the-carrier",
+                -r_1 * (r_s + r_1 + r_2) / (r_s * r_2),
+                "That is the ratio of sun to ring, seen from the carrier. Now "
+                "hold the ring, and solve for what is asked.",
+            ),
+            Mistake(
                 "plain-planet",
                 1 + (r_s + r_1 + r_2) / r_s,
                 "A planet's radius drops out only if both meshes use the same one.",
@@ -637,7 +660,7 @@ QUESTIONS = [
         title="A pump's cam, from the diagram to the lift-off speed",
         section="Lift-off",
         text=r"""
-        A round cam, mounted off centre, turns at a steady speed. It lifts a pump's flat follower by
+        A round cam, mounted off centre, lifts a pump's flat follower by
         $x = e\,(1 - \cos\theta)$, against gravity and a spring that is squeezed by $x_0 + x$.
         There is no friction.
         """,
@@ -688,7 +711,7 @@ QUESTIONS = [
             NumberQuestion(
                 id="d",
                 title="",
-                text="Above what shaft speed does the follower lift off?",
+                text="The shaft turns steadily. Above what speed does the follower lift off?",
                 reference=sp.sqrt(F_top / (m * e)),
                 unit="rad/s",
                 mistakes=[

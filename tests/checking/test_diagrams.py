@@ -144,3 +144,11 @@ def test_a_faulty_diagram_follows_through_and_does_not_hide_right_equations():
     assert (carried.mistake, carried.credit) == ("follow-through", 1)
     assert laws(forgot, "J θ'' = τ - b θ' - r T", load)
     assert laws("drum: tau ccw; load: m g down at G", "J θ'' = τ", "m x'' = -m g").credit == 0
+
+
+def test_a_force_named_as_the_normal_one_must_be_at_right_angles_to_the_slope():
+    question = bank.find("sprung-disc-diagram")[1]
+    loads = "disc: m g down at G, k x 160° at G"
+    assert question.judge(f"{loads}, N 70° at P, F 160° at P")
+    assert question.judge(f"{loads}, P_y up at P, P_x right at P")
+    assert question.judge(f"{loads}, N up at P, F 160° at P").mistake == "impossible-reaction"

@@ -84,6 +84,12 @@ def test_a_direction_in_words_counts_only_where_the_question_fixes_it():
         ("actuator-frequency", "between 10 and 20 rad/s", "unreadable"),
         ("actuator-frequency", "not 20 rad/s", "unreadable"),
         ("actuator-frequency", "20 rad/s or 30 rad/s", "unreadable"),
+        ("actuator-frequency", "20 rad/s squared", "unreadable"),
+        ("actuator-frequency", "20 rad/s thousand", "unreadable"),
+        ("actuator-frequency", "±20 rad/s", "unreadable"),
+        ("actuator-frequency", "20 bars", "unreadable"),
+        ("force-direction", "not b", "unreadable"),
+        ("force-direction", "b because (a) is as good", "unreadable"),
     ],
 )
 def test_no_part_of_an_answer_is_passed_over(exercise, answer, status):

@@ -260,3 +260,16 @@ def test_the_result_shows_what_was_read(tmp_path):
         "| t | t (ms) | ms, times 0.001 |" in data._repr_markdown_()
         and "<b>" not in data._repr_markdown_()
     )
+
+
+def test_an_overload_is_a_gap_and_a_sign_may_stand_apart(tmp_path):
+    (path := tmp_path / "log.csv").write_text("t (s),V (mV)\n0,+ 1.25\n1,9.9E+37\n2,- 3\n")
+    log = ck.read_measurements(path)
+    assert log["V"] == pytest.approx([0.00125, np.nan, -0.003], nan_ok=True)
+    assert "1 of them empty or overloaded" in repr(log)
+
+
+def test_a_scope_may_number_its_channels(tmp_path):
+    (path := tmp_path / "log.csv").write_text("x-axis,1,2\nsecond,Volt,Volt\n0,1,2\n1,3,4\n2,5,6\n")
+    log = ck.read_measurements(path, {"x-axis": "t", "2": "v"})
+    assert (list(log["t"]), list(log["v"])) == ([0, 1, 2], [2, 4, 6])

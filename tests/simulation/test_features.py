@@ -252,3 +252,28 @@ def test_a_failed_audit_is_told_unasked():
             ck.mechanisms.pendulum(), 2.36784194758, initial={"theta": np.pi / 2}, samples=2
         )
         ck.simulate(ck.mechanisms.pendulum(), 1, initial={"theta": np.pi})
+
+
+def triangle(s, half):
+    return (abs(s - 3.3 - half) + abs(s - 3.3 + half) - 2 * abs(s - 3.3)) / (2 * half)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda s: triangle(s, 0.1),
+        lambda s: sp.sin(s) - 0.99 + abs(sp.sin(s) - 0.99),
+        lambda s: sp.SingularityFunction(s, 3, 0) - sp.SingularityFunction(s, 3.5, 0),
+        lambda s: sp.exp(1000.0 * (sp.sin(s) - 1)),
+        lambda s: 2 ** (-(((s - 3.3) / 0.001) ** 2)),
+        lambda s: sp.sin(s) ** 2000,
+    ],
+)
+def test_a_pulse_gives_its_impulse_in_time_and_its_work_in_space(shape):
+    def area(end):
+        near = [1.4, np.pi / 2, 1.75, 3, 3.2, 3.29, 3.3, 3.31, 3.4, 3.5]
+        return quad(lambda s: float(shape(sp.Float(s))), 0, end, points=near)[0]
+
+    assert ck.simulate(block(shape(t)), 4)["x_dot"][-1] == pytest.approx(area(4), rel=1e-5)
+    run = ck.simulate(block(shape(x)), 3.6, initial={"x_dot": 1})
+    assert (run["x_dot"][-1] ** 2 - 1) / 2 == pytest.approx(area(run["x"][-1]), rel=1e-5)

@@ -15,6 +15,7 @@ from coursekit.drawing.pictures import posed, scene_of
 from coursekit.drawing.posed import Posed
 from coursekit.drawing.scene import Path, at_frame, extent, frozen
 from coursekit.errors import ModelError, unknown_name
+from coursekit.modelling.bodies import Ground
 from coursekit.modelling.joints import Guide, Pin, Rod, Rolling, Slot
 from coursekit.modelling.layout import Action, Arrow
 from coursekit.modelling.loads import Force
@@ -72,6 +73,12 @@ class Expected:
         source, kind = self.arrow.source, self.arrow.kind
         if isinstance(source, Rope) and "belt" in source.name:
             return "the belt"
+        if (
+            isinstance(source, Gears)
+            and sum(isinstance(a.source, Gears) for a in self.body.loads) > 1
+        ):
+            (other,) = (each for each in source.bodies if each is not self.body.body)
+            return f"the mesh with the {'fixed gear' if isinstance(other, Ground) else other.name}"
         if kind == "damper" and not self.spot:
             return "the damping"
         if kind in ("spring", "damper") and sum(a.kind == kind for a in self.body.loads) > 1:
@@ -181,9 +188,11 @@ class CutFree:
         for spot in spots.values():
             is_same = abs(spot.at - at) < 1e-6 * self._scene.unit
             if is_same and not body.slides or abs(spot.drawn - drawn) < 0.1 * self._scene.unit:
-                spot.description += f" and {what}" * (
-                    what not in (spot.description + " the weight")
-                )
+                is_new = what not in (spot.description + " the weight")
+                is_renamed = what == "the pin" and name in {
+                    j.name for j in self._numbers.layout.joints
+                }
+                spot.description += f" and {what}{f' {name}' * is_renamed}" * is_new
                 for key in [
                     key for key, letter in self._letters.items() if letter == name != spot.name
                 ]:

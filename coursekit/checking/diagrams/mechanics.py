@@ -77,7 +77,7 @@ class Judgement:
     def __init__(self, arrows: Sequence[Labelled], cut: CutFree, ratio: Ratio) -> None:
         self._arrows, self._cut, self._ratio = arrows, cut, ratio
         faults = [fault for body in cut.bodies for fault in self._on(body.name)]
-        self.faults = list(dict.fromkeys([*faults, *self._across()]))
+        self.faults = list({each.message: each for each in [*faults, *self._across()]}.values())
 
     def _on(self, body: str) -> Iterator[Fault]:
         arrows = [each for each in self._arrows if each.drawn.body == body]
@@ -109,6 +109,13 @@ class Judgement:
                     "missing-reaction",
                     f"{text}{each.source.capitalize()} can push across it too.",
                     both,
+                )
+            elif mine and other and _is_false_normal(mine, other):
+                text = "The normal force is at right angles to the surface"
+                yield Fault(
+                    "impossible-reaction",
+                    f"{mine.drawn.label} on the {body} cannot point that way. {text}, even on a slope.",
+                    (mine.drawn,),
                 )
             elif not (mine or each.is_optional):
                 yield self._missing(each, bool(other))
@@ -328,6 +335,15 @@ _RULES = {
     "spring": "A spring pulls back towards where it is relaxed.",
     "damper": "Damping opposes the motion.",
 }
+
+
+def _is_false_normal(arrow: Labelled, other: Labelled) -> bool:
+    """Tell whether an arrow is named as a surface's normal force, but is askew to its friction."""
+    return (
+        isinstance(arrow.pair and arrow.pair.arrow.source, Rolling)
+        and bool(re.fullmatch(r"N(_?[A-Z\d])?|F_?[Nn]", arrow.name))
+        and abs((arrow.way / other.way).real) > 2 * SLACK
+    )
 
 
 def are_mirrored(one: str, other: str) -> bool:

@@ -89,7 +89,7 @@ def slips_in(expr: sp.Expr, pair: Comparison, step: int = 0, is_exact: bool = Tr
 
 
 def _in_the_whole(site: Site) -> Iterator[Slip]:
-    yield _times([site], -1, ("wrong-sign", "The size is right, but the sign is not."))
+    yield _times([site], -1, ("wrong-sign", "The sign of the whole is wrong."))
     for (size, finding), power in product(UNIT_SLIPS.items(), (1, -1)):
         yield _times([site], size**power, finding)
     for root, finding in ((2.0, SQUARED), (0.5, ROOTED), (-1, INVERTED)):

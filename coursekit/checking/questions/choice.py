@@ -9,6 +9,11 @@ from typing import Any
 from coursekit.checking.questions.question import Question
 from coursekit.checking.verdict import Unreadable, Verdict
 
+_FILLING = re.compile(
+    r"\b(?:and|options?|choices?|answers?|statements?|the|my|is|are|it['’]?s|it|true|correct|holds?"
+    r"|only|both|i (?:think|choose|pick|would say))\b|[\s,;:.()&+=]"
+)
+
 
 @dataclass(frozen=True)
 class Option:
@@ -52,10 +57,15 @@ class ChoiceQuestion(Question):
                     and text not in self.lettered
                 ):
                     return {letter}
-            letters = set(re.sub(r"\band\b|\boption\b|[\s,;.()&+]", "", text))
-            if letters and letters <= self.lettered.keys() and len(text) < 40:
+                words = re.escape(option.text.lower().rstrip("."))
+                text = re.sub(rf"\b{letter}[).:]*[\s-]+{words}(?!\w)", f"{letter} ", text)
+            choice, *reason = re.split(r"\b(?:because|since)\b", text, maxsplit=1)
+            letters = set(_FILLING.sub("", choice))
+            is_hedged = re.search(r"\(\w\)|\bor\b", "".join(reason))
+            if letters and letters <= self.lettered.keys() and len(choice) < 60 and not is_hedged:
                 return letters
-        raise Unreadable(f'Answer with a letter in quotes, from "a" to "{max(self.lettered)}".')
+        form = "one letter" if len(self.reference) == 1 else 'letters alone, such as "a, b",'
+        raise Unreadable(f'Answer with {form} in quotes, from "a" to "{max(self.lettered)}".')
 
     def _judge(self, answer: Any) -> Verdict:
         chosen, right = self.read(answer), set(self.reference)

@@ -187,8 +187,11 @@ class DiagramQuestion(Question):
             lines.append(f"- The {panel['name']} has the points {points}.{lying}")
         has_gravity = any(each.kind == "weight" for each in self.model.assembly.applied)
         example = f"{self.board[0]['name']}: N up at {next(iter(self.board[0]['points']))}, M ccw"
+        advice = "" if has_gravity or "weights" in self.text else "Leave the weights out. "
+        if any("°" in line for line in lines):
+            advice += "Angles count anticlockwise from the right, and a direction may be one, as in `30°`. "
         return "\n".join(lines) + (
-            f"\n\n{'' if has_gravity else 'Leave the weights out. '}Label a known load with its size, "
+            f"\n\n{advice}Label a known load with its size, "
             "and give each unknown one a name of your own. *Answer by drawing, or with a line of "
             f'text in the form `"{example}"`.*'
         )

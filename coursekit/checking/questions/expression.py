@@ -57,7 +57,9 @@ class ExpressionQuestion(SymbolicQuestion):
     def _judge_reading(self, chains: list[Chain], answer: Any, explain: bool) -> Verdict:
         values = [chain[-1] for chain in chains]
         if len(values) > 1 and any(isinstance(value, sp.MatrixBase) for value in values):
-            raise Unreadable("Give one matrix, as a list of its rows.")
+            if {getattr(value, "rows", 0) for value in values} != {self._shape[0]}:
+                raise Unreadable("Give one matrix, as a list of its rows.")
+            values = [sp.ImmutableMatrix.hstack(*values)]  # A and B, where [A B] is asked for
         value = values[0] if len(values) == 1 else sp.ImmutableMatrix(values)
         shape = getattr(value, "shape", (1, 1))
         if shape != self._shape and not (1 in shape and shape[::-1] == self._shape):
@@ -83,6 +85,10 @@ class ExpressionQuestion(SymbolicQuestion):
         if len(chains) > 1 and str(answer).count("=") > 1 and not wrong_places(self.entries[::-1]):
             raise Unreadable("Give the entries in the order that the question asks for.", "order")
         place = places[0]
+        size = sp.Abs(entries[place], evaluate=False)
+        if size.has(sp.I) and same_value(size, self.entries[place], domain):
+            text = "That is the complex phasor. The amplitude is its size."
+            return Verdict("incorrect", text, "phasor", reading)
         slip, message = diagnose(
             Comparison(entries[place], self.entries[place], domain, self.described, False)
         )

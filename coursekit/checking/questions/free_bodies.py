@@ -215,7 +215,9 @@ class FreeBodyQuestion(Question):
         """Return the symbols, and how to answer."""
         used = {name_of(leaf) for equation in self.reference for leaf in leaves(equation)}
         forces = [
-            f"${latex(sp.Symbol(name))}$ (`{name}`) for {each.source}"
+            f"${latex(sp.Symbol(name))}$ (`{name}`) for "
+            + ("" if each.spot else "the torque of ")
+            + each.source
             for name, each in {name: e for e, name in self.diagram.names.items()}.items()
             if each.is_unknown and name in used
         ]

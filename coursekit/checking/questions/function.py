@@ -92,7 +92,7 @@ class FunctionQuestion(Question):
         )
         wrong = ~np.concatenate([ok.ravel() for ok in agreed]) & (true != 0)
         ratios = found[wrong] / true[wrong]
-        if len(ratios) > 1 and np.allclose(ratios, ratios[0], rtol=1e-6, atol=0):
+        if len(ratios) > 1 and ratios[0] and np.allclose(ratios, ratios[0], rtol=1e-6, atol=0):
             sign = ("wrong-sign", "Only the sign is wrong.") if np.isclose(ratios[0], -1) else None
             slip, why = (
                 sign or unit_slip(ratios[0]) or ("wrong-factor", "It is off by a constant factor.")

@@ -33,7 +33,7 @@ _OPENING = re.compile(
 )
 _SMALL_WORDS = r"(?i:the|of|for|from|on|in|into|by|to|we|but|put|set|sub|use|at)\b"
 _CLOSING = re.compile(
-    r"\s(?=(?:for|by|from|which|in|at|about|on|when|after|per|is|are|being)\s)"
+    r"\s(?=(?:for|by|from|which|in|at|about|on|when|after|per|is|are|being)\s|\S*clockwise$)"
     r"|\s(?=\[?(?:rad(?:/s|ians)?|m/s|kg|N ?m)\b[\w /*^]*\]?$)|\s(?=\[[A-Za-z][\w /*^]*\]$)"
 )
 _SI = r"\[?(?:in )?(?:rad|radians|kg|N|Nm|Ns|Nms|[msJW]|[ /*]|\^-?\d)+\]?"
@@ -90,6 +90,14 @@ def split(text: str, joiner: Joiner = "and") -> Iterator[Clause]:
             joiner = next((j for j in ("where", "so", "or") if found[f"{j}_"]), joiner)
 
 
+def _with_breaks_before_labels(text: str) -> str:
+    """Part the equations of "(1) … (2) …", which nothing but their labels sets apart."""
+    for first, *rest in map(str.split, ("1 2 3 4 5 6", "a b c d e f", "i ii iii iv")):
+        for label in rest if re.match(rf"\(?{first}\)", text) else ():
+            text = re.sub(rf"(=[^=]*[\w')\u0307\u0308]) +(?=\(?{label}\) [^=]+=)", r"\1; ", text)
+    return text
+
+
 def last_bracket(text: str) -> tuple[str, str] | None:
     """Split "F = m g (the weight)" into what comes first and what the closing bracket holds."""
     if text[-1:] not in (")", "]"):
@@ -121,7 +129,7 @@ class Sentence:
 
     def __init__(self, text: str, vocabulary: Vocabulary, is_answer: bool = True) -> None:
         self._vocabulary, self._is_answer = vocabulary, is_answer
-        self._text = decimal_points(tidy(text))
+        self._text = _with_breaks_before_labels(decimal_points(tidy(text)))
         self.assumed: list[str] = []
         self.clauses: list[Clause] = []
         joiner: Joiner | None = None

@@ -22,6 +22,8 @@ MAX_PIECES = 4  # a longer word that needs a guess is more likely English
 def _other_names(symbol: sp.Expr) -> Iterator[str]:
     head, _, tail = name_of(symbol).partition("_")
     heads = {head, head.lower(), head.capitalize(), _LOOKALIKES.get(head, head)}
+    if time_order(symbol) == 0 or head in ("F", "tau"):  # a deviation, in a linear model
+        heads |= {f"Delta{head}", f"delta{head}"}
     return (
         f"{each}_{end}"
         for each in heads
@@ -63,6 +65,8 @@ def with_near_spellings(text: str, vocabulary: Vocabulary) -> tuple[Vocabulary, 
         return vocabulary, []
     used = {piece.value for word in known if known[word] for piece in pieces(word, vocabulary)}
     candidates = _candidates(vocabulary, used)
+    if re.search(r"\||[Aa]bs", text):  # the size of a phasor
+        candidates = {key: sp.I for key in "ijI" if key not in vocabulary.table} | candidates
     widest, guesses = vocabulary.extended(candidates), dict[str, sp.Expr]()
     for word in (word for word in known if not known[word]):
         with suppress(Unreadable):
@@ -71,4 +75,7 @@ def with_near_spellings(text: str, vocabulary: Vocabulary) -> tuple[Vocabulary, 
             is_english = len(split) > 2 and re.fullmatch("[a-z]+", word) and len(guessed) > 1
             guesses |= {} if is_english or len(split) > MAX_PIECES else guessed
     wider = vocabulary.extended({key_of(name): meaning for name, meaning in guesses.items()})
-    return wider, [f"{pretty(name)} is {pretty(name_of(each))}" for name, each in guesses.items()]
+    return wider, [
+        f"{pretty(name)} is {'√−1' if each is sp.I else pretty(name_of(each))}"
+        for name, each in guesses.items()
+    ]

@@ -26,6 +26,7 @@ _WORDS = re.compile(r"(?:\(?[a-f1-9]\) +)?(?:(?!pi\b|sqrt\b)[^\W\d][\w'.-]*:?\s+
 _SENSES = DIRECTIONS | {
     "slow": (r"slow(?:er)?|los(?:es?|t|s)|behind", r"fast(?:er)?|gain(?:s|ed)?")
 }
+_COUNTS = "zero one two three four five six seven eight nine ten".split()  # noqa: SIM905
 SLACK = 0.01  # what rounding along the way may add to the gap between two forms of one number
 
 
@@ -46,6 +47,11 @@ class NumberInWords:
             raise Undecided("This is too long for a number with a unit.")
         text = re.sub(r"(?<=\d)\s*(?:or more|or less|or so)\b", "", tidy(text))
         text = re.sub("[<>≤≥]=?", "=", with_plain_numerals(decimal_points(text)))
+        first, _, rest = text.lower().rstrip(".").partition(" ")
+        if first in _COUNTS and re.fullmatch(r"(?:freedoms?|teeth)?", rest):
+            text = f"{_COUNTS.index(first)} {rest}"
+        if "any" in self._positive:  # an amplitude, as in ±2 mm
+            text = re.sub(r"(?:^|(?<==)|(?<=[a-z]{2} ))\s*(?:±|\+/?-|pm\b)", " ", text)
         clauses = list(split(text))
         said = [self._clause(clause) for clause in clauses]
         # After "so" comes the conclusion, and after "where" the data.
@@ -62,6 +68,8 @@ class NumberInWords:
             raise Unreadable("This gives more than one value. Give one number.", "unequal-sides")
         kept = [i for i in kept if self._fits(said[i][-1])] or kept[-1:]
         if not kept:
+            if "±" in text:
+                raise Unreadable("Give one value, with its sign, and leave out the ±.")
             raise Unreadable(f"Cannot find a number in {text[:40]!r}.")
         for i in (i for i in range(len(clauses)) if said[i] and i not in kept):
             self._assumed.append(f'"{clauses[i].text[:60]}" is working, and is not checked')

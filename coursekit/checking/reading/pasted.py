@@ -27,6 +27,7 @@ _STYLE = re.compile(
 )
 _OF = r"(?:\s*\\?[^\W\d]\w*\s*[\u0307']?)"  # the x of dx
 _SQUARE = r"(?:\^\{?2\}?)?"
+_NO_OPERAND = r"(?=\s*(?:[-+*/^=),;]|$))"  # or else the dot belongs to what follows
 # Each is a pattern and its replacement. The order matters.
 _COMMANDS = [
     (r"\\\\(?:\[\d+\w*\])?", "\n"),
@@ -43,6 +44,7 @@ _COMMANDS = [
     (r"\\sim", "~"),
     (r"\\partial\s*", "d"),
     (r"\\ell", " l"),
+    (r"\\sum\s*\\?(?=[A-Za-z])", " Σ"),
     (r"\\var(?=[a-z])", r"\\"),
     (r"\^\{?\\circ\}?|\\degree", "°"),
     (r"\^\{((?:\\prime)+)\}|\^(\\prime)", lambda found: "'" * found[0].count("prime")),
@@ -52,9 +54,13 @@ _COMMANDS = [
     (r"\\sqrt\s*\[(\d)\]", r" root{\1}"),
 ]
 _NAMES = [
+    (r"_\{\s*([a-z])\s*\+\s*1\s*\}", r"_\1next"),  # the step after, as in E_{n+1}
     (r"_[{(]\s*\\?(\w+)\s*[})]|_\\(\w+)", r"_\1\2"),
     (r"\\dot\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))", " \\1\\2\u0307"),
     (r"\\ddot\s*(?:\{\s*(\\?\w+)\s*\}|(\\[A-Za-z]+|[A-Za-z]))", " \\1\\2\u0308"),
+    (rf"(?<=\w)[ -](?:double[ -]?dot|dot[ -]dot|ddot){_NO_OPERAND}", "\u0308"),
+    (rf"(?<=\w)[ -]dot{_NO_OPERAND}", "\u0307"),
+    (r"(Δ|\\Delta) +\\?(?=[^\W\d])", r"\1"),
     (r" +(?=[\u0307\u0308])", ""),
     (r"([\u0307\u0308]|'+)(_[A-Za-z0-9]+|[0-9]+)", r"\2\1"),  # θ̇₂ is θ₂, dotted
     (
@@ -67,7 +73,7 @@ _CODE = [
     (r"\b(?:array|asarray|float(?:32|64)?)(?=\()", ""),
     (r"(?:#|(?<![\d\s\\])\s+%)\s*([A-Za-z].*)", r" (\1)"),  # a comment is a remark
     (r"\]\s*(?:\^\{?(?:T|\\top)\b\}?|\.T\b|\.')", "]'"),
-    (r"\.(?=[*/^])", ""),
+    (r"\.(?=[*/^])|@\([\w ,]*\)", ""),
     (r"\*\*", "^"),
     (r"[=-]+>", " so "),
     (r"[:~=]=", "="),

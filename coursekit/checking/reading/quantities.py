@@ -22,6 +22,7 @@ from coursekit.checking.reading.units import (
     in_any_case,
     pint_name,
     read_unit,
+    strange_part,
 )
 from coursekit.checking.reading.vocabulary import Vocabulary
 from coursekit.checking.verdict import Undecided, Unreadable
@@ -34,7 +35,8 @@ _REMARK = re.compile(
     r"|under|above|below|about|is|each|every|in (?:[a-z]{3,}|a)|a(?= [a-z]{3})"
     r"|(?:up|down|left|right|for|back)(?:wards?)?|towards?|away|(?:anti|counter)?-?clockwise|a?c?cw"
     r"|anti|counter|tens(?:ion|ile)|compressi\w+|slow(?:er)?|fast(?:er)?|lost|gained|behind|max\w*"
-    r"|minimum|peak|total|exactly|approx\w*|roughly|\w+less|\w+damped|needed|required)\b)",
+    r"|teeth|freedoms?|dofs?|degrees? of freedom|minimum|peak|total|exactly|approx\w*|roughly"
+    r"|\w+less|\w+damped|needed|required)\b)",
     re.I,
 )
 
@@ -73,7 +75,22 @@ def _with_unit(number: float, text: str, wanted: Unit) -> Quantity:
     with suppress(Unreadable):
         if (recased := _in_unit(number, read_unit(text, in_any_case), wanted)).fits:
             return replace(recased, assumed=(f'"{text.strip()}" has the wrong capitals',))
-    return _in_unit(number, read_unit(text), wanted)
+    if plain := re.fullmatch(r"(.*?\S)((?: +[a-z]{4,})+)", text):  # 13 cm long
+        with suppress(Unreadable):
+            short = _in_unit(number, read_unit(plain[1]), wanted)
+            if short.fits and short.unit and not any(map(_is_unit, plain[2].split())):
+                return replace(short, remark=plain[2])
+    found = _in_unit(number, read_unit(text), wanted)
+    if wanted and (strange := strange_part(found.unit)):
+        raise Unreadable(f"The unit was read as {strange!r}. Write it in SI symbols.")
+    return found
+
+
+def _is_unit(word: str) -> bool:
+    try:
+        return not strange_part(read_unit(word))
+    except Unreadable:
+        return False
 
 
 def rounding_of(numeral: str) -> float:
@@ -115,7 +132,8 @@ def from_text(text: str, wanted: Unit) -> Quantity | None:
         except Unreadable as error:
             problem = problem or error
             continue
-        return replace(found, rounding=rounding_of(text[:cut]), remark="".join(remark))
+        words = " ".join([found.remark, *remark]).strip()
+        return replace(found, rounding=rounding_of(text[:cut]), remark=words)
     if problem:
         raise problem
     return None

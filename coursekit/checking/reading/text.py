@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy as sp
 
 from coursekit.checking.reading.clauses import Clause, Sentence
 from coursekit.checking.reading.definitions import (
@@ -30,7 +33,8 @@ def read_text(text: str, vocabulary: Vocabulary, is_value: bool) -> Iterator[Rea
     """Yield the ways to read `text`. If a value is asked for, and not equations, it may be named."""
     sentence = Sentence(text, vocabulary)
     assumed = sentence.assumed
-    defining, clauses = _definitions(sentence.clauses, vocabulary, is_value)
+    clauses = _solved_for_names(_with_primed_names(sentence.clauses, vocabulary), vocabulary)
+    defining, clauses = _definitions(clauses, vocabulary, is_value)
     wider = as_unknowns(defining, vocabulary)
     clauses = _conclusion(clauses, wider, assumed)
     chains = _values(clauses, wider) if is_value else [clause.sides for clause in clauses]
@@ -58,6 +62,36 @@ def read_text(text: str, vocabulary: Vocabulary, is_value: bool) -> Iterator[Rea
             yield reading
         if not names.is_doubtful:
             return
+
+
+def _with_primed_names(clauses: list[Clause], vocabulary: Vocabulary) -> list[Clause]:
+    """Take the J′ of "J′ = n² J" for a new name, since a constant has no derivative."""
+    for side in [clause.sides[0] for clause in clauses if clause.sides[1:]]:
+        if side.endswith("'") and isinstance(vocabulary.table.get(key_of(side[:-1])), sp.Symbol):
+            primed = f"{re.escape(side)}(?!')"
+            clauses = [
+                replace(c, text=re.sub(primed, f"{side[:-1]}_prime ", c.text)) for c in clauses
+            ]
+    return clauses
+
+
+def _solved_for_names(clauses: list[Clause], vocabulary: Vocabulary) -> list[Clause]:
+    """Turn "ω² = k/m" and "1/m = 1/m₁ + 1/m₂" into definitions, where another clause needs them."""
+
+    def solved(clause: Clause) -> Clause:
+        left, *right = clause.sides
+        found = re.fullmatch(r"1 */ *([^\W\d]\w*)|([^\W\d]\w*) *\^\{?2\}?", left)
+        if not (found and right) or is_known(name := found[1] or found[2], vocabulary):
+            return clause
+        others = [other.sides for other in clauses if other is not clause]
+        uses = " ; ".join(sides[-1] for sides in others)
+        if any(sides[1:] and sides[0] == name for sides in others) or not mentions(
+            uses, name, as_unknowns([name], vocabulary)
+        ):
+            return clause
+        return replace(clause, text=f"{name} = {'1/' if found[1] else 'sqrt'}({right[-1]})")
+
+    return list(map(solved, clauses))
 
 
 def _definitions(

@@ -20,7 +20,7 @@ _SPELLINGS = {
     **{"Nsm": "N s m", "Nmrad": "N m rad", "Nmsrad": "N m s rad", "kmh": "km h"},
     **{"rads": "rad", "°": "deg", "%": "percent", "Vs": "V s", "Nsec": "N s", "mNms": "mN m s"},
     **{"ftlb": "ft lb", "ftlbf": "ft lbf", "lbft": "lb ft", "inlb": "in lb", "lbin": "lb in"},
-    **{"ozin": "oz in", "kgfcm": "kgf cm", "kgfm": "kgf m", "cycles": "turn"},
+    **{"ozin": "oz in", "kgfcm": "kgf cm", "kgfm": "kgf m", "cycles": "turn", "kgs": "kg"},
 }
 _BY_LOWER_CASE = {
     name.lower(): name
@@ -41,6 +41,13 @@ _IN_WORDS = [
     # As schools write them, ms⁻¹ and rads⁻¹ are neither milliseconds nor plurals.
     (r"^([mck]?m|kgm?|rad|deg|rev)s(?=\s*\^?\s*-\d)", r"\1 s"),
 ]
+# With the other prefixes nearly any word is a unit: "amps" would be attometres per second.
+_PREFIXES = ("", "giga", "mega", "kilo", "hecto", "deca", "deci", "centi", "milli", "micro", "nano")
+_FAMILIAR = re.compile(
+    r"(?:meter|gram|second|newton|joule|watt|hertz|radian|pascal|volt|ampere|ohm|henry|liter)$"
+    r"|^(?:degree|turn|percent|minute|hour|day|inch|foot|pound|ounce|metric_ton|horsepower)$"
+    r"|_per_|^force_"
+)
 _ANGLES = ("radian", "degree", "turn", "revolutions_per")
 _PART = re.compile(
     r"\s*(?:([^\W\d_][^\W\d]*|[°%])\s*(?:\^\s*[({]?)?(-?\d(?:\.5)?)?[)}]??|([/*.()-]|1))"
@@ -87,8 +94,15 @@ def pint_name(name: str) -> str:
     # Case tells mN from MN, so only a whole word, such as Newtons, may lose its capital.
     for spelling in (name, *([name.lower()] if len(name) > 2 and name.istitle() else [])):
         with suppress(Exception):  # Pint raises several kinds for a name that it does not know
-            return str(_registry().get_name(spelling))
+            for prefix, stem, _ in _registry().parse_unit_name(spelling):
+                if prefix in _PREFIXES:
+                    return str(_registry().get_name(prefix + stem))
     raise Unreadable(f"The unit {name[:40]!r} is not one that the checker knows.")
+
+
+def strange_part(unit: Unit) -> str | None:
+    """Name a part of a unit that nobody uses on machines, and that was most likely misread."""
+    return next((name for name in unit if not _FAMILIAR.search(name)), None)
 
 
 def _in_base_units(unit: Unit) -> tuple[float, Any]:
@@ -113,7 +127,8 @@ def write_unit(unit: Unit) -> str:
     below: list[str] = []
     for name, power in unit.items():
         raised = {1: "", 2: "²", 3: "³"}.get(abs(power), f"^{abs(power):g}")  # type: ignore[call-overload]
-        (above if power > 0 else below).append(_registry().get_symbol(name) + raised)
+        symbol = "g" if name == "standard_gravity" else _registry().get_symbol(name)
+        (above if power > 0 else below).append(symbol + raised)
     return "/".join(["·".join(above) or "1" * bool(below), *below])
 
 

@@ -82,7 +82,7 @@ class Calculation:
         is_squared = bool(texts[1:]) and texts[0].endswith("^2")
         self._last, name = (
             texts[-1],
-            defined_name(texts[0].removesuffix("^2")) if texts[1:] else "result",
+            self._named(texts[0].removesuffix("^2")) if texts[1:] else "result",
         )
         name = self._name if texts[1:] and not texts[0] else name
         # The 4 u that starts an equation is a product, where at its end it may be a quantity.
@@ -109,6 +109,11 @@ class Calculation:
             is_plain = sides[-1].formula is None and len(set(sides[-1].values)) == 1
             self._doubtful -= {name}
             self._doubtful |= set() if is_plain or self._is_sure(sides[-1]) else {name}
+
+    def _named(self, text: str) -> str | None:
+        """Return the name on the left of a line. J(π/2) is a value of J, and not a product."""
+        at = re.fullmatch(r"([^\W\d]\w*)\((?:\w+ *= *)?(?:[\d./° *]|pi|π|deg)+\)", text)
+        return defined_name(at[1] if at else text)
 
     def _is_sure(self, side: Side) -> bool:
         formula = side.formula

@@ -72,6 +72,7 @@ class Derivation:
         self._is_rough |= bool(re.search(r"≈|\\approx", line))
         clauses = Sentence(line, self.reader.vocabulary(), is_answer=False).clauses
         for clause in sorted(clauses, key=lambda clause: clause.joiner != "where"):
+            self.reader.supply_lagrangian(clause.text)
             self._add(clause.text, number)
 
     def _add(self, line: Any, number: int) -> None:

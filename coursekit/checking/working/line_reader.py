@@ -53,7 +53,8 @@ def _own_name(word: str, vocabulary: Vocabulary) -> str | None:
     """Return the student's own name in a word: the word itself, or the T of Tr and of μT."""
     if is_one_letter(word):
         return word
-    for found in re.finditer(r"[A-Z](?:_?\d)?", word):
+    # Of the small letters only m is taken, as in mg: any other is more likely a slip.
+    for found in re.finditer(r"[A-Z](?:_?\d)?|^m(?=.$)", word):
         rest = f"{word[: found.start()]} {word[found.end() :]}".split()
         if all(is_known(part, vocabulary) for part in rest):
             return found[0]
@@ -107,6 +108,13 @@ class LineReader:
     def mentions_defined(self, label: str) -> bool:
         """Tell whether the left side of a line holds a defined name, as dL/dθ does."""
         return not set(self.defined).isdisjoint(re.findall(r"d?([^\W\d]\w*)", spelled_out(label)))
+
+    def supply_lagrangian(self, line: str) -> None:
+        """Take L for T − V in a line that differentiates it, unless it has a meaning already."""
+        table = self.vocabulary().table
+        potential = next((name for name in "VU" if name in self.defined), None)
+        if "L" not in table and "T" in self.defined and potential and re.search(r"d ?L\b", line):
+            self.define("L", self.expanded(table["T"] - table[potential]))
 
     def define(self, label: str, value: sp.Expr) -> sp.Expr:
         """Let later lines use the name in `label`, and return its symbol."""
