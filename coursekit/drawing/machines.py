@@ -54,7 +54,9 @@ def _description(machine: Hardware) -> str:
         turning = machine.number(layout.angle(body.body).diff(body.q)) if body.q else 0
         how = f"turns {'anticlockwise' if turning > 0 else 'clockwise'}" if turning else "moves"
         loads = [
-            f"{a.kind.replace('drive', 'load')} {a.name}".strip()
+            (
+                f"load {a.size}".replace("(t)", "") if a.kind == "drive" else f"{a.kind} {a.name}"
+            ).strip()
             for a in body.loads
             if a.kind != "constraint"
         ]

@@ -635,7 +635,7 @@ QUESTIONS = [
         """,
         given=[
             ck.Parameter(m, "kg", "reel mass", 3.0),
-            ck.Parameter(J, "kg m^2", "inertia about its centre", 0.012),
+            ck.Parameter(J, "kg m^2", "inertia about its centre", 0.006),
             ck.Parameter(r, "m", "radius", 0.08),
             GRAVITY,
         ],
