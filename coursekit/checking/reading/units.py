@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from coursekit.checking.reading.pasted import tidy
@@ -116,6 +116,7 @@ def in_si(unit: Unit) -> float:
     return _in_base_units(unit)[0]
 
 
+@lru_cache(maxsize=256)
 def dimension_of(unit: str, spell: Callable[[str], list[str]] | None = None) -> Any:
     """Return the power of each base dimension in a written unit."""
     return _in_base_units(read_unit(unit, spell))[1]
