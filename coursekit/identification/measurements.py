@@ -91,9 +91,10 @@ def read_measurements(
     """Return the columns of a CSV or .xlsx file by name, in SI units, ready for `fit`.
 
     The cells may be separated by commas, semicolons, tabs, bars or spaces. Titles, messages and
-    blank rows are passed over, and an empty or overloaded cell becomes NaN. A unit in the header, in a row under
-    it or in the title is converted where its meaning is certain. A column called "time" becomes
-    "t", and times of day become seconds from the first. Display the result to see what was read.
+    blank rows are passed over, and an empty or overloaded cell becomes NaN. A unit in the header,
+    in a row under it or in the title is converted where its meaning is certain. A column called
+    "time" becomes "t", and times of day become seconds from the first. Display the result to see
+    what was read.
 
     Parameters
     ----------

@@ -46,7 +46,8 @@ class FreeBody:
     slides
         Whether it runs on a guide.
     pivot
-        Its pin to a still point of the ground, if it has one. Moments are taken there, and else at the centre.
+        Its pin to a still point of the ground, if it has one. Moments are taken there, and else
+        at the centre.
     """
 
     def __init__(self, body: Body, layout: Layout, arrows: Sequence[Arrow]) -> None:

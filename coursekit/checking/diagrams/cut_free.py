@@ -188,11 +188,10 @@ class CutFree:
         for spot in spots.values():
             is_same = abs(spot.at - at) < 1e-6 * self._scene.unit
             if is_same and not body.slides or abs(spot.drawn - drawn) < 0.1 * self._scene.unit:
-                is_new = what not in (spot.description + " the weight")
-                is_renamed = what == "the pin" and name in {
-                    j.name for j in self._numbers.layout.joints
-                }
-                spot.description += f" and {what}{f' {name}' * is_renamed}" * is_new
+                if what not in spot.description + " the weight":
+                    spot.description += f" and {what}"
+                    if what == "the pin" and name in (j.name for j in self._numbers.layout.joints):
+                        spot.description += f" {name}"
                 for key in [
                     key for key, letter in self._letters.items() if letter == name != spot.name
                 ]:
