@@ -119,7 +119,9 @@ def _beside(machine: Hardware, free: FreeBody, taken: list[float]) -> tuple[Any,
         outward = unit(away) if abs(away) > 1e-3 * size else -1
         return machine.face(body, middle, outward), outward
     outward = 1j * unit(middle - machine.at(machine.hub(body)))
-    outward *= -1 if outward.imag < 0 else 1
+    others = [_middle(machine, each) for each in machine.layout.bodies if each is not body]
+    away = sum(middle - other for other in others) + 1e-3j * size  # or else upward
+    outward *= -1 if (away / outward).real < 0 else 1
     if not machine.number(body.inertia) and machine.number(body.mass):  # the mass is in its bob
         return machine.at(machine.layout.centre(body)) + outward * 0.065 * size, outward
     return middle + outward * 0.035 * size, outward
